@@ -1,0 +1,1 @@
+"""The mathematics: problems, their steps and mistakes, and fair draws. No I/O."""

@@ -1,0 +1,155 @@
+"""The record of what was handed out: `assignment.json`. Later releases must open it whole."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from random import Random
+from typing import Literal
+
+import msgspec
+from msgspec import Struct, field
+
+from generator.errors import InputError, unknown
+from generator.kinds import AnyProblem
+from generator.problem import OPTION_LETTERS, Problem
+from generator.recipe import Recipe
+from generator.settings import Marking
+
+FORMAT = 1
+MOST_STUDENTS = 20_000
+MOST_QUESTIONS = 200
+# No vowels, so no words; nothing that passes for a digit in handwriting.
+_CHECK_LETTERS = "CDFHJKMNPRTWX"
+
+
+class CanvasUser(Struct, frozen=True, forbid_unknown_fields=True):
+    """The columns that a Canvas gradebook wants back."""
+
+    id: str = ""  # Canvas's own number, not the student's
+    login: str = ""
+    section: str = ""
+
+
+class Person(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    id: str = ""
+    name: str = ""
+    email: str = ""
+    canvas: CanvasUser | None = None
+
+    @property
+    def key(self) -> str:
+        """What the gradebook calls this student."""
+        canvas = self.canvas or CanvasUser()
+        return self.id or self.email or canvas.id or self.name
+
+
+class Sheets(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """How the handouts were made, so that a late student's match them."""
+
+    formats: tuple[Literal["pdf", "html"], ...] = ("pdf",)
+    paper: Literal["a4", "letter"] = "a4"
+    fillable: bool = False
+    templates: str | None = None
+
+
+class Version(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    id: str
+    student: str | None = None
+    person: Person | None = None
+    problems: tuple[AnyProblem, ...]
+
+    @property
+    def owner(self) -> Person | None:
+        return self.person or (Person(id=self.student) if self.student else None)
+
+    @property
+    def asked(self) -> list[str]:
+        """The asked steps as a sheet names them: Q1.parent, Q1.A.after, ..."""
+        return [
+            f"Q{number}.{step}"
+            for number, problem in enumerate(self.problems, 1)
+            for step in problem.asked
+        ]
+
+
+class Assignment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    format: int = FORMAT
+    title: str = "Decision trees"
+    instructions: str = ""
+    seed: int | None = None
+    marking: Marking = field(default_factory=Marking)
+    due: datetime | None = None
+    attempt: Literal["latest", "first"] = "latest"
+    sheets: Sheets = field(default_factory=Sheets)
+    # How each question was drawn. None stands for a fixed problem, the same in every version.
+    recipes: tuple[Recipe | None, ...] = ()
+    versions: tuple[Version, ...]
+
+    @property
+    def has_roster(self) -> bool:
+        return any(version.student for version in self.versions)
+
+    @property
+    def asked(self) -> list[str]:
+        """All versions ask the same steps."""
+        return self.versions[0].asked
+
+
+def version_id(seed: int, number: int) -> str:
+    """Such as V07KT. The letters make a mistyped id, or another assignment's, an unknown one."""
+    return f"V{number:02d}{''.join(Random(f'{seed}/id/{number}').sample(_CHECK_LETTERS, 2))}"
+
+
+def encode(assignment: Assignment) -> bytes:
+    return msgspec.json.encode(assignment) + b"\n"
+
+
+class _Header(Struct):
+    format: int
+
+
+def decode(stored: bytes) -> Assignment:
+    """Read an assignment, or raise `InputError` saying what is wrong with it."""
+    try:
+        found = msgspec.json.decode(stored, type=_Header).format
+        if found > FORMAT:
+            raise InputError(
+                f"It has format {found}, from a newer splitgain; this one reads up to {FORMAT}. "
+                "Upgrade splitgain."
+            )
+        if found < 1:
+            raise InputError(f"It is damaged: there is no format {found}.")
+        assignment = msgspec.json.decode(stored, type=Assignment)
+    except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+        raise InputError(f"It is damaged: {error}.") from None
+    _validate(assignment.versions)
+    return assignment
+
+
+def _validate(versions: Sequence[Version]) -> None:
+    if not versions or not versions[0].problems:
+        raise InputError("It is damaged: it holds no problems.")
+    if len({version.id.casefold() for version in versions}) < len(versions):
+        raise InputError("It is damaged: two versions have the same id.")
+    asked = versions[0].asked
+    for version in versions:
+        for number, problem in enumerate(version.problems, 1):
+            try:
+                validate_problem(problem)
+            except InputError as error:
+                raise InputError(f"It is damaged at {version.id}, Q{number}: {error}") from None
+        if version.asked != asked:
+            raise InputError(f"It is damaged: {version.id} asks other steps than the first.")
+
+
+def validate_problem(problem: Problem) -> None:
+    if not problem.takes("criterion", problem.criterion):
+        raise InputError(f"A {problem.kind} problem can't use the criterion {problem.criterion}.")
+    if problem.options and (len(problem.options) != len(OPTION_LETTERS) or len(problem.asked) != 1):
+        raise InputError("A multiple-choice problem has five options for one step.")
+    problem.validate()
+    steps = [step.id for step in problem.steps()]
+    if not problem.asked or len(set(problem.asked)) < len(problem.asked):
+        raise InputError("A problem must ask for at least one step, and for each only once.")
+    for step in problem.asked:
+        if step not in steps:
+            raise unknown("step", step, steps)

@@ -1,0 +1,16 @@
+"""Every mistake that any criterion or kind can name, by id."""
+
+from generator.criteria import CRITERIA, criterion_named
+from generator.kinds import KINDS
+from generator.mistakes import EARLY_ROUNDING
+from generator.steps import Mistake
+
+CATALOGUE: dict[str, Mistake] = {
+    mistake.id: mistake
+    for mistakes in (
+        *(criterion_named(name).mistakes for name in CRITERIA),
+        *(kind.own_mistakes for kind in KINDS.values()),
+        (EARLY_ROUNDING,),
+    )
+    for mistake in mistakes
+}

@@ -1,0 +1,66 @@
+"""What a question or a solution shows, in no particular format."""
+
+from __future__ import annotations
+
+from typing import ClassVar, Literal
+
+from msgspec import Struct
+
+
+class Table(Struct, frozen=True):
+    header: tuple[str, ...]
+    rows: tuple[tuple[str, ...], ...]
+    caption: str = ""
+    flush: bool = False  # every column is text, and reads best from the left
+
+    shape: ClassVar[str] = "table"
+
+
+class Box(Struct, frozen=True):
+    x: float
+    y: float
+    width: float
+    height: float
+    shaded: bool = False
+
+
+class Stroke(Struct, frozen=True):
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+
+
+class Label(Struct, frozen=True):
+    """One line of text, with its middle at height `y`."""
+
+    x: float
+    y: float
+    text: str
+    anchor: Literal["start", "middle", "end"] = "middle"
+
+
+class Drawing(Struct, frozen=True):
+    """A picture in points, y downward. Trees and regions are laid out into these."""
+
+    width: float
+    height: float
+    boxes: tuple[Box, ...]
+    strokes: tuple[Stroke, ...]
+    labels: tuple[Label, ...]
+    description: str  # the same facts in words, for a screen reader or a terminal
+    caption: str = ""
+
+    shape: ClassVar[str] = "drawing"
+
+
+class Gallery(Struct, frozen=True):
+    """Figures that stand side by side where there is room."""
+
+    figures: tuple[Table | Drawing, ...]
+
+    shape: ClassVar[str] = "gallery"
+
+
+# A string is a paragraph.
+Block = str | Table | Drawing | Gallery

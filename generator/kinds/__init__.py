@@ -1,0 +1,60 @@
+"""The kinds of problem. A new kind is one more member of `_Kinds`."""
+
+from typing import TYPE_CHECKING, get_args
+
+from generator.errors import InputError, unknown
+from generator.kinds.missing import MissingProblem
+from generator.kinds.node import NodeProblem
+from generator.kinds.predict import PredictProblem
+from generator.kinds.prune import PruneProblem
+from generator.kinds.regression import RegressionProblem
+from generator.kinds.split import CompareProblem, SplitProblem
+from generator.kinds.spot_error import SpotErrorProblem
+from generator.kinds.table import TableProblem
+from generator.kinds.threshold import ThresholdProblem
+from generator.kinds.tree import TreeProblem
+from generator.problem import Problem
+from generator.recipe import Recipe
+from generator.wording import listed
+
+_Kinds = (
+    NodeProblem
+    | SplitProblem
+    | CompareProblem
+    | MissingProblem
+    | SpotErrorProblem
+    | TableProblem
+    | ThresholdProblem
+    | TreeProblem
+    | PredictProblem
+    | RegressionProblem
+    | PruneProblem
+)
+# Decoding needs the union; the code that reads a problem needs only the base class.
+if TYPE_CHECKING:
+    AnyProblem = Problem
+else:
+    AnyProblem = _Kinds
+
+KINDS: dict[str, type[Problem]] = {kind.__struct_config__.tag: kind for kind in get_args(_Kinds)}
+FORMS = tuple(dict.fromkeys(form for kind in KINDS.values() for form in kind.forms))
+TWISTS = tuple(dict.fromkeys(twist for kind in KINDS.values() for twist in kind.twists))
+
+
+def kind_for(recipe: Recipe) -> type[Problem]:
+    """The kind that a recipe names, once it is known to have what the recipe asks for."""
+    if recipe.kind not in KINDS:
+        raise unknown("kind", recipe.kind, KINDS)
+    settings = ("form", recipe.form, FORMS), ("twist", recipe.twist, TWISTS)
+    for what, wanted, known in (*settings, ("criterion", recipe.criterion, (recipe.criterion,))):
+        if wanted is None or KINDS[recipe.kind].takes(what, wanted):
+            continue
+        if wanted not in known:
+            raise unknown(what, wanted, known)
+        having = [name for name, kind in KINDS.items() if kind.takes(what, wanted)]
+        if not having:
+            raise InputError(f"No kind of problem takes the {what} {wanted}.")
+        raise InputError(
+            f"The {what} {wanted} needs kind {listed(having, 'or')}, not {recipe.kind}."
+        )
+    return KINDS[recipe.kind]

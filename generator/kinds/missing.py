@@ -1,0 +1,242 @@
+"""`missing`: recover a count, from the totals or from a given impurity, and then find the gain."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import ClassVar, Self
+
+from msgspec import Struct, structs
+
+from generator.answers import Count
+from generator.arithmetic import Work
+from generator.criteria import Criterion
+from generator.errors import InputError
+from generator.fairness import lies_apart
+from generator.figures import Block, Table
+from generator.kinds.counts import CountsProblem
+from generator.kinds.remarks import averaging_remark, gain_convention
+from generator.kinds.split_draws import draw_candidates
+from generator.mistakes import over_known_total
+from generator.precision import Precision, decimal, same
+from generator.recipe import Recipe
+from generator.roles import proportions
+from generator.solution import Solution
+from generator.splits import Counts, candidate_steps, parent_step, totals
+from generator.steps import Mistake, Number, Role, Step, Variant
+from generator.stories import tell
+from generator.wording import bracketed, capital
+
+
+class Gap(Struct, frozen=True):
+    """A missing count, with its class's total and that class's counts in the other children."""
+
+    total: int
+    others: Sequence[int]
+    records: int
+
+
+class Clue(Struct, frozen=True):
+    """A two-class child with one count missing and its impurity given."""
+
+    criterion: Criterion
+    impurity: float
+    other: int
+    larger: bool  # whether the missing class is the larger one
+
+
+SUBTRACT: Role[Gap] = Role("subtract")
+INVERT: Role[Clue] = Role("invert")
+
+
+def _remainder(w: Work, total: int, others: Sequence[int]) -> Number:
+    value = w.number(total)
+    for other in others:
+        value -= w.number(other)
+    return value
+
+
+def _impurity(criterion: Criterion, counts: Counts) -> float:
+    w = Work({})
+    return float(criterion.impurity(w, proportions(w, counts)))
+
+
+def _root(at: Clue, larger: bool) -> int | None:
+    """Impurity falls steadily on either side of equal counts, so each side has at most one."""
+    counts = range(at.other + 1, 50 * at.other) if larger else range(1, at.other)
+    fits = (n for n in counts if same(_impurity(at.criterion, (n, at.other)), at.impurity))
+    return next(fits, None)
+
+
+_MISTAKES = (
+    Mistake(
+        "wrong-total",
+        "Subtracted from the wrong total",
+        "Took the known counts from the size of the parent, not from their class's total.",
+        (
+            Variant(
+                SUBTRACT,
+                lambda w, at: _remainder(w, at.records, at.others),
+                "subtracted|subtract from the size of the whole parent",
+                "A class's counts add up to that class's total",
+            ),
+        ),
+    ),
+    Mistake(
+        "other-root",
+        "Took the other solution",
+        "Found the other count that gives the same impurity, on the wrong side of the majority.",
+        (
+            Variant(
+                INVERT,
+                lambda w, at: _root(at, not at.larger),
+                "took|take the other count that gives this impurity",
+                "The question says which class is the larger",
+            ),
+        ),
+    ),
+    Mistake(
+        "size-for-count",
+        "Gave the child's size",
+        "Gave the size of the child in place of its missing class count.",
+        (
+            Variant(
+                INVERT,
+                lambda w, at: (_root(at, at.larger) or 0) + at.other,
+                "gave|give the size of the whole child",
+                "Take away the {at.other} of the other class",
+            ),
+        ),
+    ),
+)
+
+
+class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
+    gap: tuple[int, int] = (0, 0)  # the child and the class
+
+    topic: ClassVar[str] = "A missing count"
+    own_mistakes: ClassVar[tuple[Mistake, ...]] = _MISTAKES
+    forms: ClassVar[tuple[str, ...]] = ("from-totals", "from-impurity")
+    fits_a_card: ClassVar[bool] = False
+    card_steps: ClassVar[tuple[str, ...]] = ("count",)
+
+    @classmethod
+    def draw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
+        if recipe.form == "from-impurity" and recipe.classes not in (None, 2):
+            raise InputError("A count follows from an impurity only with two classes.")
+        if recipe.form == "from-impurity":
+            recipe = structs.replace(recipe, classes=2)
+        candidates = draw_candidates(rng, recipe, precision, compare=False)
+        if candidates is None:
+            return None
+        (split,) = candidates
+        classes = len(split[0])
+        gap = rng.randrange(len(split)), rng.randrange(classes)
+        invertible = classes == 2 and 0 not in split[gap[0]] and len(set(split[gap[0]])) == 2
+        form = recipe.form or rng.choice(cls.forms if invertible else cls.forms[:1])
+        if form == "from-impurity" and not invertible:
+            return None
+        problem = cls(
+            candidates=candidates,
+            criterion=recipe.criterion,
+            log=recipe.log,
+            form=form,
+            gap=gap,
+            story=tell(rng, classes, (len(split),)),
+        )
+        return problem if lies_apart(Solution(problem), precision) else None
+
+    def validate(self) -> None:
+        super().validate()
+        child, kind = self.gap
+        split = self.candidates[0]
+        if not (len(split) > 1 and 0 <= child < len(split) and 0 <= kind < len(self.parent)):
+            raise InputError("The missing count is not in the split.")
+        if self._by_impurity and (len(self.parent) > 2 or not _root(self._clue, self._clue.larger)):
+            raise InputError("The missing count doesn't follow from the impurity.")
+
+    @property
+    def _by_impurity(self) -> bool:
+        return self.form == "from-impurity"
+
+    @property
+    def _clue(self) -> Clue:
+        child, kind = self.gap
+        counts = self.candidates[0][child]
+        other = counts[1 - kind]
+        return Clue(self.measure, _impurity(self.measure, counts), other, counts[kind] > other)
+
+    def sound_variants(self) -> Sequence[Variant]:
+        return () if self._by_impurity else (over_known_total(sum(self.parent)),)
+
+    def last_number(self) -> str:
+        return f"A.{self.measure.ranks_by}"
+
+    def steps(self) -> list[Step]:
+        (split,), (child, kind), parent = self.candidates, self.gap, self.parent
+        others = [counts[kind] for i, counts in enumerate(split) if i != child]
+
+        def count(w: Work) -> Number:
+            if self._by_impurity:
+                return w.apply(INVERT, lambda w, at: _root(at, at.larger), self._clue)
+            gap = Gap(parent[kind], others, sum(parent))
+            return w.apply(SUBTRACT, lambda w, at: _remainder(w, at.total, at.others), gap)
+
+        def filled(w: Work) -> list[list[Number]]:
+            return [
+                [w["count"] if (i, k) == self.gap else n for k, n in enumerate(counts)]
+                for i, counts in enumerate(split)
+            ]
+
+        note = f"the one count that gives that {self.measure.noun}" if self._by_impurity else ""
+        return [
+            Step("count", "Missing count", Count(0), count, "final", "The count", note, apart=True),
+            parent_step(
+                self.measure,
+                len(parent),
+                lambda w: totals(filled(w)) if self._by_impurity else parent,
+                note=bracketed(parent),
+            ),
+            *candidate_steps(
+                self.measure,
+                len(parent),
+                filled,
+                prefix="A",
+                name="A",
+                notes=list(map(bracketed, split)),
+                section="Split A",
+            ),
+        ]
+
+    def statement(self) -> list[Block]:
+        words, (child, kind) = self.words, self.gap
+        attribute = words.attributes[0]
+        rows = [
+            (f"{i + 1}. {value}", *("?" if (i, k) == self.gap else str(n) for k, n in enumerate(c)))
+            for i, (value, c) in enumerate(zip(attribute.values, self.candidates[0], strict=True))
+        ]
+        lead = f"{words.opening} One count of a proposed split is missing."
+        if self._by_impurity:
+            clue = self._clue
+            lead += (
+                f" Child {child + 1} has {self.measure.noun} {decimal(clue.impurity, 4)}, and "
+                f"“{words.classes[kind]}” is its {'larger' if clue.larger else 'smaller'} class."
+            )
+        else:
+            lead += (
+                f" The parent holds {sum(self.parent)} {words.unit}: {self.described(self.parent)}."
+            )
+        header = ("Child", *map(capital, words.classes))
+        return [lead.strip(), Table(header, tuple(rows), f"Split A: {attribute.name}")]
+
+    def task(self) -> str:
+        measure = self.measure
+        return f"Find the missing count and then, using {measure.title}, the {measure.rank_noun}."
+
+    def conventions(self) -> list[str]:
+        return [self.measure.definition, gain_convention(self.measure)]
+
+    def remarks(self, solution: Solution) -> list[Block]:
+        sums = " + ".join(map(bracketed, self.candidates[0]))
+        return [
+            f"The totals add up: {sums} = {bracketed(self.parent)}.",
+            averaging_remark(solution, "A"),
+        ]

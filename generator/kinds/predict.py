@@ -1,0 +1,320 @@
+"""`predict`: read a drawn tree for its leaves' values, for new records and for its regions."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from random import Random
+from typing import ClassVar, Self
+
+from msgspec import Struct
+
+from generator.answers import Answer, Choice, Quantity
+from generator.arithmetic import Work
+from generator.diagrams import Node, Region, draw_regions, draw_tree
+from generator.errors import InputError
+from generator.fairness import is_clear, lies_apart
+from generator.figures import Block, Drawing, Gallery
+from generator.kinds.recorded import RecordsProblem, class_count
+from generator.kinds.remarks import CUT_CONVENTION
+from generator.kinds.threshold import wrong_side
+from generator.precision import Precision
+from generator.recipe import Recipe
+from generator.records import Column, Records, numeric_column
+from generator.solution import Solution
+from generator.spread import MEAN, mean
+from generator.steps import Mistake, Number, Role, Step, Variant
+from generator.stories import SETTINGS, tell
+from generator.wording import listed, lowered
+
+_LEAVES = (3, 3, 4)
+_PER_LEAF = ((2, 3), (3, 4), (3, 3))
+_AXES = ("X1", "X2")
+_EXTENT = 10
+_NUMERALS = ("I", "II", "III", "IV")
+# A picture is the true one (0), or has its axes swapped (1), its branches flipped (2), or both.
+_SWAPPED, _FLIPPED = 1, 2
+
+Point = tuple[int, int]
+
+
+class Fork(Struct, frozen=True, forbid_unknown_fields=True):
+    axis: int
+    cut: int
+    left: "Fork | str"  # a string is a leaf's name
+    right: "Fork | str"
+
+
+class Query(Struct, frozen=True):
+    tree: Fork
+    point: Point
+
+
+ROUTE: Role[Query] = Role("route")
+PICTURE: Role[Sequence[int]] = Role("picture")
+
+
+def _leaf(at: Query, *, equal_goes_left: bool = False, flipped: bool = False) -> frozenset[str]:
+    node: Fork | str = at.tree
+    while isinstance(node, Fork):
+        value = at.point[node.axis]
+        left = value <= node.cut if equal_goes_left else value < node.cut
+        node = node.left if left != flipped else node.right
+    return frozenset({node})
+
+
+def _numeral(pictures: Sequence[int], fault: int) -> frozenset[str]:
+    return frozenset({_NUMERALS[pictures.index(fault)]})
+
+
+def _regions(
+    node: Fork | str, fault: int = 0, low: Point = (0, 0), high: Point = (_EXTENT, _EXTENT)
+) -> Iterator[Region]:
+    if isinstance(node, str):
+        yield Region(node, low, high)
+        return
+    axis = 1 - node.axis if fault & _SWAPPED else node.axis
+    below, above = (node.right, node.left) if fault & _FLIPPED else (node.left, node.right)
+    yield from _regions(below, fault, low, (high[0], node.cut) if axis else (node.cut, high[1]))
+    yield from _regions(above, fault, (low[0], node.cut) if axis else (node.cut, low[1]), high)
+
+
+_LEFT_IS_YES = "The left branch takes the values below the threshold"
+_MISTAKES = (
+    wrong_side(
+        Variant(
+            ROUTE,
+            lambda w, at: _leaf(at, equal_goes_left=True),
+            "sent|send a value equal to the threshold to the left",
+            "Only values below the threshold go left",
+        )
+    ),
+    Mistake(
+        "flipped-branches",
+        "Followed the wrong branches",
+        "Went right where a node's condition holds, and left where it doesn't.",
+        (
+            Variant(
+                ROUTE,
+                lambda w, at: _leaf(at, flipped=True),
+                "went|go right where the condition holds",
+                _LEFT_IS_YES,
+            ),
+            Variant(
+                PICTURE,
+                lambda w, at: _numeral(at, _FLIPPED),
+                "put|put each left branch above its threshold",
+                _LEFT_IS_YES,
+            ),
+        ),
+    ),
+    Mistake(
+        "swapped-axes",
+        "Swapped the axes",
+        "Drew each split across the other predictor's axis.",
+        (
+            Variant(
+                PICTURE,
+                lambda w, at: _numeral(at, _SWAPPED),
+                "swapped|swap the axes",
+                "A split on X1 is an upright line, and one on X2 a level line",
+            ),
+        ),
+    ),
+)
+
+
+class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
+    tree: Fork
+    queries: tuple[Point, ...]
+    pictures: tuple[int, ...]
+
+    topic: ClassVar[str] = "Reading a tree"
+    own_mistakes: ClassVar[tuple[Mistake, ...]] = _MISTAKES
+    usual_criterion: ClassVar[str] = "rss"
+    card_steps: ClassVar[tuple[str, ...]] = ("new1.leaf", "R1.value")
+
+    @classmethod
+    def draw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
+        classes, setting = class_count(recipe), rng.choice(SETTINGS)
+        story, tree = tell(rng, classes, (), setting), _tree(rng, _LEAVES[recipe.difficulty])
+        points: list[tuple[Point, int]] = []
+        for index, region in enumerate(_regions(tree)):
+            inside = [
+                range(int(a) + 1, int(b)) for a, b in zip(region.low, region.high, strict=True)
+            ]
+            spots = [(x, y) for x in inside[0] for y in inside[1]]
+            size = max(rng.randint(*_PER_LEAF[recipe.difficulty]), 3 * bool(classes))
+            points += [(spot, index) for spot in rng.sample(spots, size)]
+        rng.shuffle(points)
+        if classes:
+            target = Column(
+                "Class", tuple(rng.choices(story.classes, k=len(points))), story.classes
+            )
+        else:
+            levels = rng.sample(range(2, 22, 4), 4)
+            target = numeric_column(
+                setting.amount, [levels[i] + rng.randint(0, 7) for _, i in points]
+            )
+        columns = tuple(
+            numeric_column(name, [p[i] for p, _ in points]) for i, name in enumerate(_AXES)
+        )
+        free, other = rng.randint(1, 9), (rng.randint(1, 9), rng.randint(1, 9))
+        # One new record sits on the first threshold, where the convention decides.
+        queries = [(free, tree.cut) if tree.axis else (tree.cut, free), other]
+        problem = cls(
+            records=Records(columns, target, story.opening, story.unit),
+            tree=tree,
+            queries=tuple(queries),
+            pictures=tuple(rng.sample(range(4), 4)),
+            criterion=recipe.criterion,
+            log=recipe.log,
+        )
+        leaves = [problem.scorer.summary(rows) for rows in problem._leaves.values()]
+        if _leaf(Query(tree, queries[0])) == _leaf(Query(tree, other)):
+            return None
+        if classes:
+            varied = len({counts.index(max(counts)) for counts in leaves}) > 1
+            erring = any(max(counts) < sum(counts) for counts in leaves)
+            return problem if varied and erring and all(is_clear(c, 1) for c in leaves) else None
+        means = {leaf.total / leaf.size for leaf in leaves}
+        solution = Solution(problem)
+        apart = lies_apart(solution, precision, steps=["new1.value"], waived=("median-for-mean",))
+        return problem if apart and len(means) == len(leaves) else None
+
+    def validate(self) -> None:
+        super().validate()
+        columns = self.records.attributes
+        if (
+            len(columns) != 2
+            or any(c.values for c in columns)
+            or sorted(self.pictures) != [0, 1, 2, 3]
+        ):
+            raise InputError("A predict problem needs two numeric attributes and four pictures.")
+        if not self.queries or not all(self._leaves.values()):
+            raise InputError("A predict problem needs a new record, and records in every leaf.")
+
+    def twin(self) -> Hashable:
+        return self.records.twin(), self.tree
+
+    @property
+    def _leaves(self) -> dict[str, list[int]]:
+        leaves: dict[str, list[int]] = {region.name: [] for region in _regions(self.tree)}
+        xs, ys = (column.floats for column in self.records.attributes)
+        for row in self.records.rows:
+            leaves[min(_leaf(Query(self.tree, (int(xs[row]), int(ys[row])))))].append(row)
+        return leaves
+
+    def last_number(self) -> str:
+        return "new1.value" if self.measure.numeric else "error_rate"
+
+    def steps(self) -> list[Step]:
+        scorer, target, leaves = self.scorer, self.records.target, self._leaves
+        answer: Answer = (
+            Choice(target.values)
+            if target.values
+            else Quantity(min(target.floats), max(target.floats), as_fraction=False)
+        )
+
+        def leaf_step(name: str, rows: list[int]) -> Step:
+            def value(w: Work) -> Number:
+                if target.values:
+                    return frozenset({scorer.leaf(rows)})
+                return w.apply(MEAN, mean, scorer.summary(rows))
+
+            note = f"records {', '.join(str(row + 1) for row in rows)}"
+            label = f"{'Majority class' if target.values else 'Mean'} of {name}"
+            return Step(f"{name}.value", label, answer, value, "key", "The leaves", note)
+
+        def query_steps(number: int, point: Point) -> list[Step]:
+            leaf, at, name = f"new{number}.leaf", Query(self.tree, point), f"new record {number}"
+            section = "The new records"
+            return [
+                Step(
+                    leaf,
+                    f"Leaf of {name}",
+                    Choice(tuple(leaves)),
+                    lambda w: w.apply(ROUTE, lambda w, at: _leaf(at), at),
+                    "key",
+                    section,
+                    f"X1 = {point[0]}, X2 = {point[1]}",
+                ),
+                Step(
+                    f"new{number}.value",
+                    f"Prediction for {name}",
+                    answer,
+                    lambda w: w[f"{min(w[leaf])}.value"],
+                    "final",
+                    section,
+                ),
+            ]
+
+        def error_rate(w: Work) -> Number:
+            misses = [
+                target.cells[r] not in w[f"{n}.value"] for n, rows in leaves.items() for r in rows
+            ]
+            return w.ratio(sum(misses), len(misses))
+
+        steps = [leaf_step(name, rows) for name, rows in leaves.items()]
+        if target.values:
+            label = "Share of the records that the tree misclassifies"
+            steps.append(Step("error_rate", label, Quantity(0, 1), error_rate, None, "The leaves"))
+        return [
+            *steps,
+            *(step for n, point in enumerate(self.queries, 1) for step in query_steps(n, point)),
+            Step(
+                "picture",
+                "Picture of the regions",
+                Choice(_NUMERALS, tuple((str(n), name) for n, name in enumerate(_NUMERALS, 1))),
+                lambda w: w.apply(PICTURE, lambda w, at: _numeral(at, 0), self.pictures),
+                "final",
+                "The regions",
+            ),
+        ]
+
+    def _picture(self, fault: int, caption: str) -> Drawing:
+        return draw_regions(list(_regions(self.tree, fault)), _AXES, _EXTENT, caption)
+
+    def statement(self) -> list[Block]:
+        points = listed(f"({x}, {y})" for x, y in self.queries)
+        blocks = [
+            *self.introduction(),
+            draw_tree(_drawn(self.tree), "The fitted tree"),
+            f"The new records, in order, have (X1, X2) = {points}.",
+        ]
+        pictures = Gallery(tuple(map(self._picture, self.pictures, _NUMERALS)))
+        return blocks if self.asked and "picture" not in self.asked else [*blocks, pictures]
+
+    def task(self) -> str:
+        return "Predict each new record, and say which picture shows the tree's regions."
+
+    def task_for(self, step: Step) -> str:
+        return f"Find the {lowered(step.label)}."
+
+    def conventions(self) -> list[str]:
+        value = "mean" if self.measure.numeric else "majority class"
+        return [f"A leaf predicts the {value} of its records.", CUT_CONVENTION]
+
+    def recap(self) -> list[Block]:
+        return [self.records.figure()]
+
+    def remarks(self, solution: Solution) -> list[Block]:
+        return [
+            Gallery((draw_tree(_drawn(self.tree), "The tree"), self._picture(0, "Its regions")))
+        ]
+
+
+def _drawn(node: Fork | str) -> Node:
+    if isinstance(node, str):
+        return Node((node,))
+    branches = ("yes", _drawn(node.left)), ("no", _drawn(node.right))
+    return Node((f"{_AXES[node.axis]} < {node.cut}",), branches, shaded=True)
+
+
+def _tree(rng: Random, leaves: int) -> Fork:
+    axis = rng.randrange(2)
+    first, second, third = rng.sample(range(3, 8), 3)
+    if leaves == 4:
+        return Fork(
+            axis, first, Fork(1 - axis, second, "R1", "R2"), Fork(1 - axis, third, "R3", "R4")
+        )
+    if rng.random() < 0.5:
+        return Fork(axis, first, Fork(1 - axis, second, "R1", "R2"), "R3")
+    return Fork(axis, first, "R1", Fork(1 - axis, second, "R2", "R3"))

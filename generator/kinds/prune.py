@@ -1,0 +1,291 @@
+"""`prune`: the cost-complexity of candidate subtrees at a given alpha, and the weakest link."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from fractions import Fraction
+from itertools import count
+from random import Random
+from string import ascii_uppercase
+from typing import ClassVar, Self
+
+from msgspec import structs
+
+from generator.answers import Choice, Count, Quantity
+from generator.arithmetic import Work
+from generator.diagrams import Node, draw_tree
+from generator.errors import InputError
+from generator.fairness import is_clear, least_lead, lies_apart
+from generator.figures import Block, Drawing
+from generator.kinds.recorded import class_count
+from generator.precision import Precision, rounded, short_decimal
+from generator.problem import Problem
+from generator.pruning import (
+    LEAST,
+    LINK,
+    PENALISE,
+    PRUNING_MISTAKES,
+    SIZE,
+    Complexity,
+    Link,
+    Subtree,
+    cost_complexity,
+    least,
+    link_strength,
+)
+from generator.recipe import Recipe
+from generator.roles import proportions
+from generator.solution import Solution
+from generator.splits import impurity, totals
+from generator.steps import Mistake, Number, Step
+from generator.stories import tell
+from generator.wording import bracketed, listed, lowered
+
+_SPLITS = (2, 3, 4)
+
+
+class PruneProblem(Problem, frozen=True, kw_only=True, tag="prune"):
+    tree: Subtree
+    alpha: str
+    subtrees: tuple[tuple[str, ...], ...]  # each candidate, by the nodes at which it is cut back
+    opening: str = ""
+
+    topic: ClassVar[str] = "Cost-complexity pruning"
+    own_mistakes: ClassVar[tuple[Mistake, ...]] = PRUNING_MISTAKES
+    outcomes: ClassVar[tuple[str, ...]] = ("classes", "numbers")
+    usual_criterion: ClassVar[str] = "rss"
+    fits_a_card: ClassVar[bool] = False
+    card_steps: ClassVar[tuple[str, ...]] = ("B.total", "t1.link")
+
+    @classmethod
+    def draw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
+        classes = class_count(recipe)
+        tree = _random_tree(rng, _SPLITS[recipe.difficulty], classes)
+        if classes and (sum(tree.counts) % 10 or not all(tree.counts)):
+            return None  # a round total keeps the costs short
+        forks = sorted(node.name for node in tree.nodes() if node.children)
+        problem = cls(
+            tree=tree,
+            alpha="0",
+            subtrees=((), *((name,) for name in reversed(forks))),
+            opening=tell(rng, classes).opening,
+            criterion=recipe.criterion,
+            log=recipe.log,
+        )
+        lead, floats = least_lead(precision), Solution(problem).floats
+        links = [floats[f"{name}.link"] for name in forks]
+        # Near the links' own strengths, the penalty matters and any subtree may win.
+        alpha = rounded(rng.uniform(0.6 * min(links), 1.1 * max(links)), 2 if classes else 0)
+        if min(links) < lead or not alpha or not is_clear([-link for link in links], lead):
+            return None
+        problem = structs.replace(problem, alpha=short_decimal(alpha))
+        solution = Solution(problem)
+        clear = is_clear([-solution.floats[f"{name}.total"] for name in problem._candidates], lead)
+        return problem if clear and lies_apart(solution, precision) else None
+
+    def validate(self) -> None:
+        nodes = list(self.tree.nodes())
+        forks = {node.name for node in nodes if node.children}
+        sound = (
+            len({node.name for node in nodes}) == len(nodes) > 1
+            and all(len(node.children) in (0, 2) for node in nodes)
+            and all(self.measure.numeric or any(node.counts) for node in nodes)
+            and 0 < len(self.subtrees) <= len(ascii_uppercase)
+            and all(set(pruned) <= forks for pruned in self.subtrees)
+            and self.alpha.replace(".", "", 1).isdecimal()
+        )
+        if not sound:
+            raise InputError("The tree, its subtrees and alpha don't make a pruning problem.")
+
+    def twin(self) -> Hashable:
+        return self.tree, self.alpha
+
+    @property
+    def _candidates(self) -> dict[str, tuple[str, ...]]:
+        return dict(zip(ascii_uppercase, self.subtrees, strict=False))
+
+    @property
+    def _cost(self) -> Quantity:
+        return Quantity(0, as_fraction=False) if self.measure.numeric else Quantity(0, 10)
+
+    def _total_cost(self, w: Work, nodes: Sequence[Subtree]) -> Number:
+        numeric = self.measure.numeric
+        return sum([w.number(node.rss) if numeric else w[f"{node.name}.cost"] for node in nodes])
+
+    def _node_step(self, node: Subtree) -> Step:
+        def cost(w: Work) -> Number:
+            share = w.ratio(sum(node.counts), sum(self.tree.counts))
+            return w.noted(share * impurity(w, self.measure, proportions(w, node.counts)))
+
+        label, note = f"Cost of {node.name}", bracketed(node.counts)
+        return Step(f"{node.name}.cost", label, self._cost, cost, "all", "The nodes", note)
+
+    def _subtree_steps(self, name: str, pruned: tuple[str, ...]) -> list[Step]:
+        leaves, section = self.tree.leaves(pruned), f"Subtree {name}: {_described(pruned)}"
+        cost, size = f"{name}.cost", f"{name}.leaves"
+        alpha = Fraction(self.alpha)
+        return [
+            Step(
+                cost,
+                f"Cost of {name}",
+                self._cost,
+                lambda w: self._total_cost(w, leaves),
+                "all",
+                section,
+                f"{'leaves' if leaves[1:] else 'leaf'} {', '.join(leaf.name for leaf in leaves)}",
+            ),
+            Step(
+                size,
+                f"Leaves of {name}",
+                Count(1),
+                lambda w: w.apply(SIZE, lambda w, n: n, len(leaves)),
+                "all",
+                section,
+            ),
+            Step(
+                f"{name}.total",
+                f"Cost-complexity of {name}",
+                self._cost,
+                lambda w: w.apply(
+                    PENALISE, cost_complexity, Complexity(w[cost], w.number(alpha), w[size])
+                ),
+                "final",
+                section,
+                apart=len(leaves) > 1 and self.measure.numeric,
+            ),
+        ]
+
+    def _link_step(self, node: Subtree) -> Step:
+        leaves = node.leaves()
+
+        def strength(w: Work) -> Number:
+            at = Link(self._total_cost(w, [node]), self._total_cost(w, leaves), len(leaves))
+            return w.apply(LINK, link_strength, at)
+
+        label = f"Strength of link {node.name}"
+        return Step(f"{node.name}.link", label, self._cost, strength, "final", "The weakest link")
+
+    def steps(self) -> list[Step]:
+        nodes = sorted(self.tree.nodes(), key=lambda node: (len(node.name), node.name))
+        scores = {name: f"{name}.total" for name in self._candidates}
+        links = {node.name: f"{node.name}.link" for node in nodes if node.children}
+        return [
+            *(self._node_step(node) for node in nodes if not self.measure.numeric),
+            *(
+                s
+                for name, pruned in self._candidates.items()
+                for s in self._subtree_steps(name, pruned)
+            ),
+            Step(
+                "best",
+                "Best subtree",
+                Choice(tuple(scores)),
+                lambda w: w.apply(LEAST, least, scores),
+                "final",
+                "The choice",
+            ),
+            Step(
+                "best_score",
+                "Cost-complexity of the best subtree",
+                self._cost,
+                lambda w: w[scores[min(w["best"])]],
+                None,
+                "The choice",
+            ),
+            *(self._link_step(node) for node in nodes if node.children),
+            Step(
+                "weakest",
+                "Weakest link",
+                Choice(tuple(links)),
+                lambda w: w.apply(LEAST, least, links),
+                "final",
+                "The weakest link",
+            ),
+        ]
+
+    def path(self) -> Iterator[tuple[Solution, list[str]]]:
+        """Each round of weakest-link pruning down to the root, and the nodes cut in it."""
+        problem = structs.replace(self, subtrees=((),), asked=(), options=())
+        while problem.tree.children:
+            solution = Solution(problem)
+            weakest = sorted(solution.key("weakest"))
+            yield solution, weakest
+            problem = structs.replace(problem, tree=problem.tree.without(weakest))
+
+    def _drawing(self, tree: Subtree, caption: str = "") -> Drawing:
+        def drawn(node: Subtree) -> Node:
+            value = f"RSS {node.rss}" if self.measure.numeric else bracketed(node.counts)
+            branches = tuple(("", drawn(child)) for child in node.children)
+            return Node((node.name, value), branches, shaded=bool(branches))
+
+        return draw_tree(drawn(tree), caption)
+
+    def statement(self) -> list[Block]:
+        shown = (
+            "the RSS that it would have as a leaf" if self.measure.numeric else "its class counts"
+        )
+        subtrees = "; ".join(f"{n}: {_described(pruned)}" for n, pruned in self._candidates.items())
+        return [
+            f"{self.opening} Each node of the grown tree shows {shown}.".strip(),
+            self._drawing(self.tree),
+            f"The candidate subtrees are {subtrees}. The penalty is α = {self.alpha}.",
+        ]
+
+    def task_for(self, step: Step) -> str:
+        return f"Find the {lowered(step.label)}."
+
+    def task(self) -> str:
+        return (
+            "Find the cost-complexity of each subtree and choose the best. Then find the strength "
+            "of each link in the grown tree, and the weakest link."
+        )
+
+    def conventions(self) -> list[str]:
+        measure = self.measure
+        cost = (
+            "its RSS" if measure.numeric else f"its {measure.noun} times its share of all records"
+        )
+        return [
+            *[measure.definition] * (not measure.numeric),
+            f"A leaf's cost is {cost}.",
+            "Cost-complexity is the leaves' total cost plus α for each leaf.",
+            "A link's strength is the rise in cost from cutting the tree back to that node, "
+            "divided by the fall in the number of leaves.",
+        ]
+
+    def recap(self) -> list[Block]:
+        return [self._drawing(self.tree, f"The grown tree, with α = {self.alpha}")]
+
+    def remarks(self, solution: Solution) -> list[Block]:
+        rounds = ", then ".join(
+            f"at {listed(cut)} when α reaches {short_decimal(each.floats[f'{cut[0]}.link'], 4)}"
+            for each, cut in self.path()
+        )
+        best = self.tree.without(self._candidates[min(solution.key("best"))])
+        return [self._drawing(best, "The best candidate"), f"As α grows, the tree is cut {rounds}."]
+
+
+def _described(pruned: Sequence[str]) -> str:
+    return f"cut back at {listed(pruned)}" if pruned else "the whole tree"
+
+
+def _random_tree(rng: Random, splits: int, classes: int) -> Subtree:
+    """Forks are t1, t2, ... from the top, and leaves follow, so any shape has the same names."""
+    forks = [""]
+    while len(forks) < splits:
+        forks.append(rng.choice([f + s for f in forks for s in "LR" if f + s not in forks]))
+    forks.sort(key=lambda path: (len(path), path))
+    leaf_numbers = count(splits + 1)
+
+    def grown(path: str) -> Subtree:
+        if path not in forks:
+            counts = [rng.randint(0, 2) for _ in range(classes)]
+            if classes:
+                counts[rng.randrange(classes)] += rng.randint(2, 7)
+            return Subtree(
+                f"t{next(leaf_numbers)}", 0 if classes else rng.randint(5, 60), tuple(counts)
+            )
+        children = grown(path + "L"), grown(path + "R")
+        rss = 0 if classes else sum(child.rss for child in children) + rng.randint(4, 50)
+        counts = list(totals([child.counts for child in children]))
+        return Subtree(f"t{forks.index(path) + 1}", rss, tuple(counts), children)
+
+    return grown("")

@@ -1,0 +1,71 @@
+"""What the kinds that are given as a table of records share."""
+
+from collections.abc import Hashable, Sequence
+from random import Random
+from typing import ClassVar
+
+from generator.criteria import criterion_named
+from generator.figures import Block
+from generator.kinds.counts import partition
+from generator.kinds.node import is_fair_node
+from generator.kinds.remarks import averaging_remark, gain_convention
+from generator.precision import Precision
+from generator.problem import Problem
+from generator.recipe import Recipe
+from generator.records import Column, Records, numeric_column
+from generator.scoring import Scorer
+from generator.solution import Solution
+from generator.stories import Setting, Story
+
+
+class RecordsProblem(Problem, frozen=True, kw_only=True):
+    records: Records
+
+    outcomes: ClassVar[tuple[str, ...]] = ("classes", "numbers")
+    fits_a_card: ClassVar[bool] = False
+
+    @property
+    def scorer(self) -> Scorer:
+        return Scorer(self.measure, self.records.target)
+
+    def validate(self) -> None:
+        self.records.validate(numeric=self.measure.numeric)
+
+    def twin(self) -> Hashable:
+        return self.records.twin()
+
+    def conventions(self) -> list[str]:
+        return [self.measure.definition, gain_convention(self.measure)]
+
+    def introduction(self) -> list[Block]:
+        records = self.records
+        lead = f"{records.opening} The data are {len(records.rows)} {records.unit}."
+        return [lead.strip(), records.figure()]
+
+    def recap(self) -> list[Block]:
+        classes = self.records.target.values
+        order = [f"Counts are ({', '.join(classes)})."] if classes else []
+        return [self.records.figure(), *order]
+
+    def averaging(self, solution: Solution, names: Sequence[str]) -> list[Block]:
+        return [] if self.measure.numeric else [averaging_remark(solution, names)]
+
+
+def class_count(recipe: Recipe) -> int:
+    """0 where the outcome is a number."""
+    return 0 if criterion_named(recipe.criterion).numeric else recipe.classes or 2
+
+
+def draw_target(
+    rng: Random, size: int, story: Story, setting: Setting, recipe: Recipe, precision: Precision
+) -> Column | None:
+    """Outcomes in no order, whose impurity is a fair question."""
+    if not story.classes:
+        return numeric_column(setting.amount, [rng.randint(1, 12) for _ in range(size)])
+    if size < 2 * len(story.classes):
+        return None
+    counts = partition(rng, size, len(story.classes), least=2)
+    if not is_fair_node(counts, recipe.criterion, recipe.log, precision):
+        return None
+    cells = [name for name, n in zip(story.classes, counts, strict=True) for _ in range(n)]
+    return Column("Class", tuple(rng.sample(cells, size)), story.classes)

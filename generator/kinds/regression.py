@@ -1,0 +1,123 @@
+"""`regression`: leaf means, RSS, and the best of a few proposed cuts."""
+
+from collections.abc import Hashable, Sequence
+from random import Random
+from string import ascii_uppercase
+from typing import ClassVar, Self
+
+from generator.answers import Choice
+from generator.errors import InputError
+from generator.fairness import is_clear, least_lead, lies_apart
+from generator.figures import Block
+from generator.kinds.recorded import RecordsProblem
+from generator.kinds.remarks import CUT_CONVENTION
+from generator.precision import Precision, decimal
+from generator.recipe import Recipe
+from generator.records import Records, Rows, numeric_column
+from generator.scoring import Place, Scorer
+from generator.solution import Solution
+from generator.splits import choice_steps, ranking
+from generator.steps import Step
+from generator.stories import SETTINGS, tell
+from generator.wording import listed
+
+_RECORDS = (5, 6, 8)
+_CUTS = (2, 2, 3)
+_TRIES_FOR_ROUND_MEANS = 200
+
+
+class RegressionProblem(RecordsProblem, frozen=True, kw_only=True, tag="regression"):
+    cuts: tuple[float, ...]
+    criterion: str = "rss"
+
+    topic: ClassVar[str] = "A regression split"
+    outcomes: ClassVar[tuple[str, ...]] = ("numbers",)
+    usual_criterion: ClassVar[str] = "rss"
+    card_steps: ClassVar[tuple[str, ...]] = ("A.child1",)
+
+    @classmethod
+    def draw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
+        wanted = recipe.candidates or _CUTS[recipe.difficulty]
+        size = max(_RECORDS[recipe.difficulty], wanted + 3)
+        lefts = sorted(rng.sample(range(2, size - 1), wanted))
+        parts = [part for n in (*lefts, size) for part in (slice(n), slice(n, size))][:-1]
+        for _ in range(_TRIES_FOR_ROUND_MEANS):
+            slope = rng.choice((-1, 1))
+            ys = [rng.randint(1, 9) + (i if slope > 0 else size - i) for i in range(size)]
+            if all(100 * sum(ys[part]) % len(ys[part]) == 0 for part in parts):
+                break
+        else:
+            return None
+        setting = rng.choice(SETTINGS)
+        story, (name, low, high) = tell(rng, 0, (), setting), setting.measurement
+        xs = sorted(rng.sample(range(low, high + 1), size))
+        records = Records(
+            (numeric_column(name, xs),),
+            numeric_column(setting.amount, ys),
+            story.opening,
+            story.unit,
+        )
+        cuts = tuple((xs[n - 1] + xs[n]) / 2 for n in lefts)
+        problem = cls(records=records, cuts=cuts, criterion=recipe.criterion)
+        solution = Solution(problem)
+        gains = [solution.floats[f"{name}.gain"] for name in problem._names]
+        if not is_clear(gains, 10 * least_lead(precision)):
+            return None
+        # Two records have their mean for a median, so that slip can't always show.
+        return problem if lies_apart(solution, precision, waived=("median-for-mean",)) else None
+
+    def validate(self) -> None:
+        super().validate()
+        column = self.records.attributes[0]
+        if column.values or not 1 < len(self.cuts) <= len(ascii_uppercase):
+            raise InputError("A regression problem needs a numeric attribute and 2 to 26 cuts.")
+        if not all(all(column.by_cut(self.records.rows, cut)) for cut in self.cuts):
+            raise InputError("A cut leaves one side empty.")
+
+    def twin(self) -> Hashable:
+        column, rows = self.records.attributes[0], self.records.rows
+        return self.records.target.cells, tuple(len(column.by_cut(rows, c)[0]) for c in self.cuts)
+
+    @property
+    def _names(self) -> str:
+        return ascii_uppercase[: len(self.cuts)]
+
+    def _rule(self, cut: float) -> str:
+        return f"{self.records.attributes[0].name} < {cut:g}"
+
+    def steps(self) -> list[Step]:
+        scorer, rows = Scorer(self.measure, self.records.target, means="key"), self.records.rows
+
+        def cut_steps(name: str, cut: float) -> list[Step]:
+            groups: Sequence[Rows] = self.records.attributes[0].by_cut(rows, cut)
+            section = f"Split {name}: {self._rule(cut)}"
+            place = Place(prefix=name, name=name, children=("left", "right"), section=section)
+            return scorer.split_steps(lambda w: groups, groups, place)
+
+        ranked = ranking(self.measure, {name: (name, 2) for name in self._names})
+        return [
+            *scorer.node_steps(lambda w: rows, rows),
+            *(
+                s
+                for name, cut in zip(self._names, self.cuts, strict=True)
+                for s in cut_steps(name, cut)
+            ),
+            *choice_steps(self.measure, Choice(tuple(self._names)), lambda w: ranked),
+        ]
+
+    def statement(self) -> list[Block]:
+        rules = listed(f"{n}: {self._rule(c)}" for n, c in zip(self._names, self.cuts, strict=True))
+        return [*self.introduction(), f"The proposed splits are {rules}. Child 1 is the left one."]
+
+    def task(self) -> str:
+        return "Find the fall in RSS from each split, and say which split the tree should make."
+
+    def conventions(self) -> list[str]:
+        return [*super().conventions(), CUT_CONVENTION]
+
+    def remarks(self, solution: Solution) -> list[Block]:
+        trap = solution.mistaken(self.measure.mistakes[0].variants[0])
+        values = listed(
+            f"{decimal(trap[f'{n}.after'], solution.places)} after {n}" for n in self._names
+        )
+        return [f"Adding the children's mean squared errors would wrongly give {values}."]

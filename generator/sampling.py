@@ -1,0 +1,115 @@
+"""Deals fair problems to versions, with no twins while the pool lasts."""
+
+import secrets
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from random import Random
+
+from generator.errors import InputError
+from generator.fairness import exposing_steps
+from generator.kinds import kind_for
+from generator.options import posed, suits_rank
+from generator.precision import Precision
+from generator.problem import OPTION_LETTERS, Problem
+from generator.recipe import Recipe
+from generator.solution import Solution
+
+# After this many attempts in a row that find nothing new, the pool counts as used up.
+_MOST_TWINS = 3000
+_MOST_FAILURES = 1500
+_TRIES_FOR_RANK = 12
+_TRIES_FOR_AIM = 8
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(10**9)
+
+
+class Dealer:
+    """Draws for one assignment or deck. The same seed and calls give the same problems anywhere."""
+
+    def __init__(
+        self, seed: int | str, precision: Precision | None = None, issued: Iterable[Problem] = ()
+    ) -> None:
+        self._seed = seed
+        self._precision = precision or Precision()
+        self._uses = Counter(problem.twin() for problem in issued)
+        self._pools: dict[Recipe, dict[Hashable, Problem]] = defaultdict(dict)
+        self._used_up: set[Recipe] = set()
+        self._reused = 0
+
+    @property
+    def warnings(self) -> list[str]:
+        if not self._reused:
+            return []
+        return [
+            f"The pool of different problems ran out, so {self._reused:,} reuse the numbers of "
+            "another, spread evenly. A harder level or more classes gives a larger pool."
+        ]
+
+    def version(self, number: int, questions: Sequence[Recipe | Problem]) -> tuple[Problem, ...]:
+        """A problem for each recipe, no two of them twins. A fixed problem stays as it is."""
+        problems = []
+        twins = {each.twin() for each in questions if isinstance(each, Problem)}
+        for index, each in enumerate(questions):
+            problem = (
+                self.deal(each, f"{number}/{index}", twins) if isinstance(each, Recipe) else each
+            )
+            problems.append(problem)
+            twins.add(problem.twin())
+        return tuple(problems)
+
+    def deal(self, recipe: Recipe, place: str, avoid: Collection[Hashable] = ()) -> Problem:
+        """A problem for one `place`, which seeds it, that is no twin of those to `avoid`."""
+        rng = Random(f"{self._seed}/{place}")
+        rank = rng.randrange(len(OPTION_LETTERS)) if recipe.choices else 0
+        problem = None if recipe in self._used_up else self._unused(recipe, rng)
+        for _ in range(_TRIES_FOR_RANK * recipe.choices):
+            if problem is None or suits_rank(problem, rank):
+                break
+            problem = self._unused(recipe, rng)
+        if problem is None:
+            self._used_up.add(recipe)
+            problem = self._least_used(recipe, rng, avoid)
+            self._reused += 1
+        self._uses[problem.twin()] += 1
+        return posed(problem, recipe, self._precision, rng, rank)
+
+    def aimed(self, recipe: Recipe, mistake: str, place: str) -> Problem:
+        """A problem on which this mistake gives another answer, if the recipe has such problems."""
+        for attempt in range(_TRIES_FOR_AIM):
+            problem = self.deal(recipe, f"{place}/{attempt}")
+            if set(exposing_steps(Solution(problem), mistake)) & set(problem.asked):
+                break
+        return problem
+
+    def _unused(self, recipe: Recipe, rng: Random) -> Problem | None:
+        kind, pool = kind_for(recipe), self._pools[recipe]
+        twins = failures = 0
+        while twins < _MOST_TWINS and failures < _MOST_FAILURES:
+            problem = kind.draw(rng, recipe, self._precision)
+            if problem is None:
+                failures += 1
+                continue
+            twin = problem.twin()
+            pool.setdefault(twin, problem)
+            if not self._uses[twin]:
+                return problem
+            twins, failures = twins + 1, 0
+        return None
+
+    def _least_used(self, recipe: Recipe, rng: Random, avoid: Collection[Hashable]) -> Problem:
+        pool = self._pools[recipe]
+        if not pool:
+            raise InputError(
+                f"No fair {recipe.kind} problem fits these settings. Try fewer classes, children "
+                "or candidates, a harder level, more decimal places, or no twist."
+            )
+        free = [twin for twin in pool if twin not in avoid]
+        if not free:
+            raise InputError(
+                f"Only {len(pool)} different {recipe.kind} problems fit these settings, too few "
+                "for one version. Ask for fewer, or for a harder level."
+            )
+        fewest = min(self._uses[twin] for twin in free)
+        return pool[rng.choice([twin for twin in free if self._uses[twin] == fewest])]

@@ -1,0 +1,83 @@
+"""Tries every cut of a numeric column, or every two-way grouping of a text one."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations, groupby, pairwise
+from typing import Any, TypeVar
+
+from generator.arithmetic import Work
+from generator.criteria import Criterion
+from generator.precision import DUST
+from generator.records import Column, Rows
+from generator.roles import Children, proportions
+from generator.spread import Outcomes, Spread
+
+MOST_GROUPED_VALUES = 12
+T = TypeVar("T")
+
+# What adds up over rows: class counts, or size, sum and sum of squares.
+_Sums = Sequence[Any]
+_W = Work({})
+
+
+class Search:
+    """Scores divisions of some rows by the impurity after them, in floats."""
+
+    def __init__(self, criterion: Criterion, target: Column, rows: Rows) -> None:
+        self._criterion, self._target, self._rows = criterion, target, rows
+        # Measured from one of them, large outcomes keep their precision when squared.
+        self._origin = 0.0 if target.values else target.floats[rows[0]]
+        self._whole = self._sums(rows)
+
+    def _sums(self, rows: Rows) -> _Sums:
+        if self._target.values:
+            return self._target.counts(rows)
+        ys = [self._target.floats[row] - self._origin for row in rows]
+        return len(ys), sum(ys), sum([y * y for y in ys])
+
+    def _impurity(self, sums: _Sums) -> tuple[int, float]:
+        if self._criterion.numeric:
+            outcomes = Outcomes(*sums)
+            return sums[0], self._criterion.impurity(_W, Spread(outcomes, None))
+        return sum(sums), self._criterion.impurity(_W, proportions(_W, sums))
+
+    def _after(self, parts: Sequence[_Sums]) -> float:
+        sizes, impurities = zip(*map(self._impurity, parts), strict=True)
+        return float(
+            self._criterion.combine(_W, Children(sizes, proportions(_W, sizes), impurities))
+        )
+
+    def _against_the_rest(self, part: _Sums) -> float:
+        return self._after([part, [a - b for a, b in zip(self._whole, part, strict=True)]])
+
+    def after(self, groups: Sequence[Rows]) -> float:
+        return self._after([self._sums(rows) for rows in groups if rows])
+
+    def cuts(self, column: Column) -> Iterator[tuple[tuple[int, int], float]]:
+        """For each gap between neighbouring values, ascending: a row on either side of it."""
+        value = column.floats.__getitem__
+        runs = [list(run) for _, run in groupby(sorted(self._rows, key=value), value)]
+        left: _Sums = [0] * len(self._whole)
+        for run, following in pairwise(runs):
+            left = [a + b for a, b in zip(left, self._sums(run), strict=True)]
+            yield (run[0], following[0]), self._against_the_rest(left)
+
+    def sides(self, column: Column) -> Iterator[tuple[frozenset[str], float]]:
+        """Each grouping of the values, by its smaller side."""
+        groups = zip(column.values, column.by_value(self._rows), strict=True)
+        sums = {value: self._sums(rows) for value, rows in groups if rows}
+        for size in range(1, len(sums) // 2 + 1):
+            for side in combinations(sums, size):
+                if 2 * size < len(sums) or next(iter(sums)) in side:
+                    part = [sum(each) for each in zip(*(sums[v] for v in side), strict=True)]
+                    yield frozenset(side), self._against_the_rest(part)
+
+
+def lowest(tried: Sequence[tuple[T, float]]) -> T:
+    """The first of those that leave the least impurity."""
+    least = min(after for _, after in tried)
+    return next(division for division, after in tried if after <= least + DUST * max(1, least))
+
+
+def midpoint(column: Column, gap: tuple[int, int]) -> Fraction:
+    return (column.numbers[gap[0]] + column.numbers[gap[1]]) / 2

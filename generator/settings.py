@@ -1,0 +1,76 @@
+"""How answers are marked. An assignment stores these, and its sheets print them."""
+
+import math
+from typing import Literal, get_args
+
+from msgspec import field
+
+from generator.errors import InputError, unknown
+from generator.precision import WORKING_PLACES, Precision, short_decimal
+
+Verdict = Literal[
+    "blank", "unreadable", "correct", "carried", "mistake", "imprecise", "unsupported", "wrong"
+]
+Accept = Literal["any", "number", "fraction"]
+_CREDIT: dict[str, float] = {"correct": 1, "carried": 1, "imprecise": 0.5}
+
+
+class Marking(Precision, frozen=True, kw_only=True):
+    # Typed working too; only a plain number; or only an exact fraction in lowest terms.
+    accept: Accept = "any"
+    # The share of a step's points that a verdict earns, where it isn't the default.
+    credit: dict[str, float] = field(default_factory=dict)
+    # Points by step. The longest match wins: "Q3.A.gain", then "A.gain", then "gain".
+    points: dict[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.accept not in get_args(Accept):
+            raise unknown("accept setting", self.accept, get_args(Accept))
+        for verdict, share in self.credit.items():
+            if verdict not in get_args(Verdict):
+                raise unknown("verdict", verdict, get_args(Verdict))
+            if not 0 <= share <= 1:
+                raise InputError(f"The credit for {verdict} must be from 0 to 1, not {share}.")
+        for step, points in self.points.items():
+            if not 0 <= points < math.inf:
+                raise InputError(f"The points for {step} must be 0 or more, not {points}.")
+
+    @property
+    def precision(self) -> Precision:
+        return Precision(places=self.places, tolerance=self.tolerance)
+
+    def credit_for(self, verdict: Verdict) -> float:
+        return self.credit.get(verdict, _CREDIT.get(verdict, 0))
+
+    def points_for(self, step: str) -> float:
+        while self.points and step:
+            if step in self.points:
+                return self.points[step]
+            step = step.partition(".")[2]
+        return 1
+
+    @property
+    def _wording(self) -> tuple[str, str]:
+        decimals = f"keep {self.places} decimal places throughout"
+        if self.places < WORKING_PLACES:
+            decimals = f"work to four places, report to {self.places}"
+        margin = short_decimal(self.margin, 12)
+        return decimals, f"A decimal within {margin} of the exact value is right."
+
+    @property
+    def decimal_rule(self) -> str:
+        """The rounding rule where fractions can't be typed, as in an LMS."""
+        return "Type decimals, not fractions: {}. {}".format(*self._wording)
+
+    @property
+    def rule(self) -> str:
+        """The rounding rule, as a sheet prints it."""
+        decimals, near = self._wording
+        if self.accept == "fraction":
+            return (
+                "Give each value as an exact fraction in lowest terms. Where there is none, "
+                f"{decimals}. {near}"
+            )
+        alone = " Give the number alone, with no working." if self.accept == "number" else ""
+        return f"Give exact fractions, or {decimals}. {near}{alone}"

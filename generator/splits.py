@@ -1,0 +1,187 @@
+"""The steps that score candidate splits and choose among them, for every kind that has any."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from msgspec import structs
+
+from generator.answers import Choice, Quantity
+from generator.arithmetic import Work
+from generator.criteria import Criterion, largest_impurity
+from generator.roles import (
+    CHOOSE,
+    COMBINE,
+    GAIN,
+    PROPORTIONS,
+    WEIGHT,
+    Child,
+    Children,
+    Drop,
+    Ranking,
+    Share,
+    decrease,
+    largest_score,
+    own_proportions,
+    proportions,
+    share_of_records,
+)
+from generator.steps import Number, Step
+from generator.wording import capital
+
+Counts = tuple[int, ...]
+Split = tuple[Counts, ...]
+# Counts are read through the work, so they may be earlier steps or follow an earlier choice.
+CountsOf = Callable[[Work], Sequence[Number]]
+SplitOf = Callable[[Work], Sequence[Sequence[Number]]]
+
+
+def totals(split: Sequence[Sequence[Number]]) -> Counts:
+    """The parent's class counts."""
+    return tuple(map(sum, zip(*split, strict=True)))
+
+
+def impurity(w: Work, criterion: Criterion, shares: Sequence[Number]) -> Number:
+    return w.noted(w.apply(criterion.role, criterion.impurity, shares))
+
+
+def parent_step(
+    criterion: Criterion, classes: int, counts: CountsOf, *, step: str = "parent", note: str = ""
+) -> Step:
+    return Step(
+        step,
+        f"{capital(criterion.noun)} of the parent",
+        Quantity(0, largest_impurity(criterion, classes)),
+        lambda w: impurity(w, criterion, proportions(w, counts(w))),
+        "key",
+        "Before splitting",
+        note,
+        apart=True,
+    )
+
+
+def candidate_steps(
+    criterion: Criterion,
+    classes: int,
+    split: SplitOf,
+    *,
+    prefix: str,
+    name: str,
+    notes: Sequence[str],
+    section: str = "",
+    parent: str = "parent",
+) -> list[Step]:
+    """Children, weights, `after` and `gain` of one candidate. `notes` has an entry a child."""
+    most = largest_impurity(criterion, classes)
+    an_impurity = Quantity(0, most)
+    children = [f"{prefix}.child{i + 1}" for i in range(len(notes))]
+    weights = [f"{prefix}.weight{i + 1}" for i in range(len(notes))]
+
+    def child_step(index: int) -> Step:
+        def formula(w: Work) -> Number:
+            counts = split(w)
+            if not any(counts[index]):  # only on a student's own branch or tally
+                return w.number(0)
+            child = Child(counts[index], totals(counts))
+            return impurity(w, criterion, w.apply(PROPORTIONS, own_proportions, child))
+
+        label = f"{capital(criterion.noun)} of {name}, child {index + 1}"
+        return Step(children[index], label, an_impurity, formula, "all", section, notes[index])
+
+    def weight_step(index: int) -> Step:
+        def formula(w: Work) -> Number:
+            return w.apply(WEIGHT, share_of_records, Share(list(map(sum, split(w))), index))
+
+        label = f"Weight of {name}, child {index + 1}"
+        return Step(weights[index], label, Quantity(0, 1), formula, "all", section)
+
+    def combine(w: Work) -> Number:
+        at = Children(list(map(sum, split(w))), [w[s] for s in weights], [w[s] for s in children])
+        return w.apply(COMBINE, criterion.combine, at)
+
+    steps = [
+        *map(child_step, range(len(notes))),
+        *map(weight_step, range(len(notes))),
+        *closing_steps(criterion, most, combine, prefix, name, section, parent),
+    ]
+    if criterion.extra_steps:
+        extra = criterion.extra_steps(prefix, name, weights)
+        steps += [structs.replace(step, section=section) for step in extra]
+    return steps
+
+
+def closing_steps(
+    criterion: Criterion,
+    most: float,
+    combine: Callable[[Work], Number],
+    prefix: str,
+    name: str,
+    section: str,
+    parent: str,
+) -> tuple[Step, Step]:
+    """A candidate's `after` and `gain`."""
+    after = f"{prefix}.after"
+    return (
+        Step(
+            after,
+            f"{capital(criterion.noun)} after {name}",
+            Quantity(0, most, as_fraction=not criterion.numeric),
+            combine,
+            "key",
+            section,
+            apart=True,
+        ),
+        Step(
+            f"{prefix}.gain",
+            f"{capital(criterion.gain_noun)} for {name}",
+            Quantity(0, most, carries_zero=False, as_fraction=not criterion.numeric),
+            lambda w: w.apply(GAIN, decrease, Drop(w[parent], w[after])),
+            "final",
+            section,
+            apart=True,
+        ),
+    )
+
+
+def ranking(criterion: Criterion, candidates: Mapping[str, tuple[str, int]]) -> Ranking:
+    """For candidates by name, each with its steps' prefix and its number of children."""
+    return Ranking(
+        {name: f"{prefix}.{criterion.ranks_by}" for name, (prefix, _) in candidates.items()},
+        {
+            name: [f"{prefix}.child{i + 1}" for i in range(children)]
+            for name, (prefix, children) in candidates.items()
+        },
+    )
+
+
+def choice_steps(
+    criterion: Criterion,
+    among: Choice,
+    ranked: Callable[[Work], Ranking],
+    *,
+    prefix: str = "",
+    section: str = "The choice",
+) -> list[Step]:
+    """`best`, and the winner's score, which is what a multiple-choice question asks for."""
+    best = f"{prefix}best"
+    return [
+        Step(
+            best,
+            "Best split",
+            among,
+            lambda w: w.apply(CHOOSE, largest_score, ranked(w)),
+            "final",
+            section,
+        ),
+        Step(
+            f"{best}_score",
+            f"{capital(criterion.rank_noun)} for the best split",
+            Quantity(0, as_fraction=not criterion.numeric),
+            lambda w: w[ranked(w).scores[min(w[best])]],
+            None,
+            section,
+        ),
+    ]
+
+
+def relabelled(steps: Sequence[Step], where: str) -> list[Step]:
+    """The steps, with a few words that tell them from others of the same label."""
+    return [structs.replace(step, label=f"{step.label} {where}") for step in steps]

@@ -1,0 +1,118 @@
+"""Working as a person writes it: nothing is reduced or reordered, so 4/12 stays 4/12."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+
+from msgspec import Struct
+
+# How one format spells each operation, given its parts already spelt.
+Notation = Mapping[str, Callable[..., str]]
+
+PLAIN: Notation = {
+    "number": str,
+    "word": str,
+    "+": "{} + {}".format,
+    "-": "{} - {}".format,
+    "*": "{} × {}".format,
+    "/": "{}/{}".format,
+    "^": lambda base, power: f"{base}²" if power == "2" else f"{base}^{power}",
+    "neg": "-{}".format,
+    "()": "({})".format,
+    "log": lambda base, of: f"ln({of})" if base == "e" else f"log{base}({of})",
+    "max": lambda *parts: f"max({', '.join(parts)})",
+    "=": lambda *parts: " = ".join(parts),
+    "<": "{} < {}".format,
+    ">": "{} > {}".format,
+    "tagged": "{} ({})".format,
+}
+
+_BINDS = {"+": 1, "-": 1, "neg": 1, "*": 2, "/": 3, "^": 4, "log": 4}
+_ATOM = 5
+# The weakest binding that each operand may have without brackets.
+_NEEDS = {"+": (1, 2), "-": (1, 2), "neg": (2,), "*": (1.5, 2), "/": (4, 4), "^": (_ATOM, _ATOM)}
+
+
+class Term(Struct, frozen=True, eq=False, gc=False):
+    """One operation and its parts; a number or a word holds its `text` instead."""
+
+    op: str
+    parts: tuple[Term, ...] = ()
+    text: str = ""
+
+    def __add__(self, other: Term | int) -> Term:
+        return Term("+", (self, term(other)))
+
+    def __radd__(self, other: int) -> Term:
+        return Term("+", (term(other), self)) if other else self  # sum() starts from 0
+
+    def __sub__(self, other: Term | int) -> Term:
+        return Term("-", (self, term(other)))
+
+    def __rsub__(self, other: int) -> Term:
+        return Term("-", (term(other), self))
+
+    def __mul__(self, other: Term | int) -> Term:
+        return Term("*", (self, term(other)))
+
+    def __rmul__(self, other: int) -> Term:
+        return Term("*", (term(other), self))
+
+    def __truediv__(self, other: Term | int) -> Term:
+        return Term("/", (self, term(other)))
+
+    def __pow__(self, power: int) -> Term:
+        return Term("^", (self, term(power)))
+
+    def __neg__(self) -> Term:
+        return Term("neg", (self,))
+
+    def __bool__(self) -> bool:
+        """False for a written zero, such as 0/5, so that `if p` holds in every arithmetic."""
+        if self.op == "/":
+            return bool(self.parts[0])
+        return self.op != "number" or float(self.text) != 0
+
+    def __str__(self) -> str:
+        return self.write(PLAIN)
+
+    @property
+    def is_literal(self) -> bool:
+        """A number or a bare fraction: there is nothing to work out."""
+        return self.op == "number" or (self.op == "/" and not any(p.parts for p in self.parts))
+
+    def write(self, notation: Notation) -> str:
+        """Spell the term. A notation with a "stacked" entry draws fractions over a bar."""
+        op = self.op
+        if not self.parts:
+            return notation[op](self.text)
+        if op == "/" and "stacked" in notation:
+            top, bottom = self.parts
+            return notation["stacked"](top.write(notation), bottom.write(notation))
+        spelt = [part.write(notation) for part in self.parts]
+        for index, need in enumerate(_NEEDS.get(op, ())):
+            if _BINDS.get(self.parts[index].op, _ATOM) < need:
+                spelt[index] = notation["()"](spelt[index])
+        return notation[op](self.text, *spelt) if op == "log" else notation[op](*spelt)
+
+
+def term(value: Term | int | str) -> Term:
+    """A whole number or a decimal's text, as a term."""
+    if isinstance(value, Term):
+        return value
+    text = str(value)
+    return -Term("number", (), text[1:]) if text[0] == "-" else Term("number", (), text)
+
+
+def fraction(top: int, bottom: int) -> Term:
+    if bottom == 1:
+        return term(top)
+    return -(term(-top) / bottom) if top < 0 else term(top) / bottom
+
+
+def word(text: str) -> Term:
+    return Term("word", (), text)
+
+
+def equation(*sides: Term) -> Term:
+    return Term("=", sides) if len(sides) > 1 else sides[0]
