@@ -1,0 +1,1 @@
+"""Grades a class: whose work is whose, overrides, totals and statistics."""

@@ -1,0 +1,76 @@
+"""Finds students whose wrong answers are another version's key, where chance explains it poorly."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+
+from grader.classwork.papers import Paper
+from grader.typed.readings import Figure
+
+# The chance that any student at all in an honest class is listed.
+_FALSE_ALARM = 0.001
+# Hand-sized answers cluster, so a match is never taken to be rarer than this.
+_RAREST_MATCH = 0.01
+# A question's other numbers follow from its first few, and add no evidence.
+_FREE_NUMBERS = 3
+
+# For each version, the key of each asked step that is a quantity.
+Keys = Mapping[str, Mapping[str, float]]
+
+
+class Resemblance(Struct, frozen=True):
+    student: str
+    version: str  # whose key the answers match
+    steps: list[str]
+    wrong: int  # how many unexplained wrong numbers the student gave in all
+
+    @property
+    def evidence(self) -> str:
+        return (
+            f"{len(self.steps)} of this student's {self.wrong} unexplained wrong numbers are the "
+            f"right answers of version {self.version}. That is unlikely by chance, but a mistyped "
+            "version or swapped sheets would also explain it. No mark was changed."
+        )
+
+
+def resemblances(papers: Sequence[Paper], keys: Keys, margin: float) -> list[Resemblance]:
+    ranked: dict[str, list[tuple[float, str]]] = defaultdict(list)
+    for version, steps in keys.items():
+        for step, value in steps.items():
+            ranked[step].append((value, version))
+    for values in ranked.values():
+        values.sort()
+
+    found = []
+    for paper in papers:
+        wrong = {
+            step: float(mark.said.value)
+            for step, mark in paper.marks.items()
+            if mark.verdict == "wrong" and isinstance(mark.said, Figure) and step in ranked
+        }
+        matches: dict[str, dict[str, float]] = defaultdict(dict)
+        for step, value in wrong.items():
+            values = ranked[step]
+            start = bisect_left(values, value - margin, key=lambda pair: pair[0])
+            end = bisect_right(values, value + margin, key=lambda pair: pair[0])
+            for _, version in values[start:end]:
+                matches[version][step] = max(_RAREST_MATCH, (end - start - 1) / len(keys))
+        matches.pop(paper.version, None)
+        if matches:
+            version = max(matches, key=lambda each: len(matches[each]))
+            if _chance(matches[version], list(wrong)) * len(papers) * len(keys) < _FALSE_ALARM:
+                found.append(Resemblance(paper.student, version, [*matches[version]], len(wrong)))
+    return found
+
+
+def _chance(matched: Mapping[str, float], wrong: Sequence[str]) -> float:
+    """A bound on the chance that so many of these wrong answers match one given version."""
+    by_question: dict[str, list[float]] = defaultdict(list)
+    for step, chance in matched.items():
+        by_question[step.partition(".")[0]].append(chance)
+    counted = [p for chances in by_question.values() for p in sorted(chances)[:_FREE_NUMBERS]]
+    ways = math.log(math.comb(len(wrong), len(matched)))
+    return math.exp(min(0, ways + sum(map(math.log, counted))))

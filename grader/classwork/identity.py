@@ -1,0 +1,67 @@
+"""Finds a student on the roster by ID, e-mail address or name."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+
+from generator.assignment import Person
+from grader.intake.columns import plain
+
+
+def _exact(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def _unordered(name: str) -> str:
+    """ "Lee, Ann" is "Ann Lee", with or without accents."""
+    return " ".join(sorted(plain(name.replace("'", "").replace("’", "")).split()))
+
+
+def _unpadded(text: str) -> str:
+    digits = text.removesuffix(".0")
+    return (digits.lstrip("0") or "0") if digits.isdecimal() else ""
+
+
+class Directory:
+    """Students are known by their place in the list."""
+
+    def __init__(self, people: Sequence[Person]) -> None:
+        self.people = people
+        self._exact: dict[str, set[int]] = defaultdict(set)
+        self._loose: dict[str, set[int]] = defaultdict(set)
+        self._canvas: dict[str, set[int]] = defaultdict(set)
+        for index, person in enumerate(people):
+            login = person.canvas.login if person.canvas else ""
+            for text in filter(None, (person.key, person.id, person.email, person.name, login)):
+                self._exact[_exact(text)].add(index)
+            for text in filter(None, (_unpadded(person.id), _unordered(person.name))):
+                self._loose[text].add(index)
+            if person.canvas:
+                self._canvas[person.canvas.id].add(index)
+
+    def _clues(self, person: Person) -> Iterator[tuple[set[int], set[int]]]:
+        """For each thing that is known of a student, whom it fits exactly, and whom at all."""
+        for text in filter(None, (person.id, person.email, person.name)):
+            exact = self._exact.get(_exact(text), set())
+            yield exact, exact | self._loose.get(_unpadded(text) or _unordered(text), set())
+        if person.canvas:
+            fits = self._canvas.get(person.canvas.id, set())
+            yield fits, fits
+
+    def find(self, *views: Person | None, hint: int | None = None) -> tuple[set[int], set[int]]:
+        """Those who fit every clue, and those who fit any. `hint` only breaks a tie."""
+        clues = [clue for view in views if view for clue in self._clues(view) if clue[1]]
+        if not clues:
+            return set(), set()
+        fits = set.intersection(*(loose for _, loose in clues))
+        if len(fits) > 1:
+            exact = fits.intersection(*(exact for exact, _ in clues if exact))
+            fits = {hint} if hint is not None and hint in fits else exact or fits
+        return fits, set.union(*(loose for _, loose in clues))
+
+    def nearest(self, person: Person) -> str | None:
+        for text in filter(None, (person.id, person.email, person.name)):
+            for near in get_close_matches(_exact(text), self._exact, n=1, cutoff=0.8):
+                return self.people[min(self._exact[near])].key
+        return None

@@ -1,0 +1,1 @@
+"""Reads rosters and answers from files as people save them."""

@@ -1,0 +1,91 @@
+"""Works out what a column holds, from its title or else from its cells."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+
+from generator.assignment import Person
+from grader.intake.tables import cell
+
+_TITLES = {
+    "first": r"(first|given) ?names?|first|forename|vorname|prenom",
+    "last": r"(last|family) ?name|last|surname|nachname|nom de famille|apellidos?",
+    "email": r"(student )?e ?mail( ?address| ?adresse)?|(adresse (de )?)?courriel|correo.*",
+    "login": r"user ?name|(sis )?login( id)?|net ?id",
+    "id": r"(student|sis user|user|org ?defined|matriculation|candidate) ?(id|number|no|nr)"
+    r"|id( ?number| ?nummer)?|sid|matrikel\w*",
+    "name": r"(full |student |display )?name|names|nom|nombre",
+    "student": r"students?",
+    "version": r"(sheet |worksheet )?version( id| code)?",
+    "time": r"time ?stamp|completion time|submitted( at| on)?|submission time|time|date",
+    "step": r"step|question|item|tag",
+    "answer": r"answer|response|value",
+    "section": r"section",
+    # What the forms add, which needs no report.
+    "known": r"start time|last modified time|(total )?(score|points)|quiz feedback|groups?"
+    r"|(points|feedback) .*|.* (score|feedback)|grade posted time",
+}
+_PATTERNS = {role: re.compile(pattern) for role, pattern in _TITLES.items()}
+_ASKING = re.compile(r"^(please )?(what is |what s |enter |type |write )?(your |the )?")
+_EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
+_TAG = re.compile(r"\[([^\[\]]+)\]")
+
+
+def plain(text: str) -> str:
+    """Lower case, with no accents or punctuation."""
+    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return " ".join(re.findall(r"[^\W_]+", "".join(letters).casefold()))
+
+
+def squeezed(text: str) -> str:
+    """Q1.A.gain, q1 a gain and Q1_A_gain are one name."""
+    return plain(text).replace(" ", "")
+
+
+def step_in(title: str, steps: Mapping[str, str]) -> str | None:
+    """The step that a title is, or is tagged with. `steps` is keyed by squeezed id."""
+    names = (squeezed(name) for name in (title, *_TAG.findall(title)))
+    return next((steps[name] for name in names if name in steps), None)
+
+
+def role_of(title: str) -> str | None:
+    if _PATTERNS["known"].fullmatch(plain(title)):
+        return "known"
+    for name in (*_TAG.findall(title), title):
+        words = _ASKING.sub("", plain(name))
+        for role, pattern in _PATTERNS.items():
+            if pattern.fullmatch(words):
+                return role
+    return None
+
+
+def is_email(text: str) -> bool:
+    return bool(_EMAIL.fullmatch(text))
+
+
+def mostly(values: Sequence[str], pattern: re.Pattern[str] = _EMAIL) -> bool:
+    given = [value for value in values if value]
+    return 2 * sum(bool(pattern.search(value)) for value in given) > len(given)
+
+
+def described(text: str) -> Person:
+    """A student known by one thing, which may be an e-mail address, an ID or a name."""
+    if is_email(text):
+        return Person(email=text)
+    one_word = len(text.split()) == 1
+    return Person(id=text) if one_word and re.search(r"\d", text) else Person(name=text)
+
+
+def person_in(row: Sequence[str], columns: Mapping[str, int]) -> Person:
+    def get(role: str) -> str:
+        return cell(row, columns.get(role))
+
+    loose, login = described(get("student")), get("login")
+    email = next(filter(is_email, (get("email"), login, loose.email)), "")
+    parts = f"{get('first') or (get('last') and get('name'))} {get('last')}".strip()
+    name = parts if get("last") else get("name") or loose.name or parts
+    # Beside a name column, a "student" column holds IDs, whatever they look like.
+    coded = get("student") if name != loose.name and not loose.email else ""
+    return Person(
+        id=get("id") or loose.id or coded or ("" if email else login), name=name, email=email
+    )

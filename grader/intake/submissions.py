@@ -1,0 +1,40 @@
+"""What comes out of a file of answers."""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from generator.assignment import Person
+
+
+class Item(Struct, frozen=True):
+    """Something to tell the instructor. `student` and `step` are how an override refers to it."""
+
+    student: str
+    step: str  # a step's id, or what else it is about: "student", "version", "attempt", "file"
+    reason: str
+    answer: str = ""
+    source: str = ""
+
+
+class Submission(Struct, frozen=True, kw_only=True):
+    """One attempt by one student, as it was written."""
+
+    source: str  # the file, and the row
+    answers: dict[str, str]  # by step; a step with no column is missing, not blank
+    person: Person
+    uploader: Person | None = None  # whom the LMS filed it under
+    version: str = ""
+    # More than one where the day and the month could be either way round.
+    times: tuple[datetime, ...] = ()
+    late: bool = False  # so the LMS says
+    from_cells: bool = False  # a spreadsheet may have changed what was typed
+
+
+class Intake(Struct):
+    submissions: list[Submission] = []
+    review: list[Item] = []
+
+    def add(self, other: "Intake") -> None:
+        self.submissions += other.submissions
+        self.review += other.review

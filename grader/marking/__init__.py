@@ -1,0 +1,1 @@
+"""Marks one problem: verdicts, follow-through and feedback."""

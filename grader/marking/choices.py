@@ -1,0 +1,94 @@
+"""The verdict on a choice. Where numbers are asked too, it must follow from the student's own."""
+
+from typing import Any
+
+from generator.answers import Choice
+from generator.steps import Mistake
+from grader.marking.findings import KEY, Finding, OwnValues, Route
+from grader.marking.values import Claim
+from grader.typed.names import TIE
+
+
+def judge_choice(claim: Claim, own: OwnValues) -> Finding:
+    solution, step, answer = claim.solution, claim.step, claim.answer
+    key = solution.key(step)
+    routes = [Route(known) for known in own.mixes()] or [KEY]
+    outcomes = [key if route is KEY else route.value(solution, step) for route in routes]
+    theirs = [(r, o) for r, o in zip(routes, outcomes, strict=True) if o is not None]
+    backing = _Backing(claim, own)
+
+    said, value = claim.said, claim.value
+    if value == TIE and isinstance(answer, Choice):
+        ties = [names for names in (key, *(names for _, names in theirs)) if len(names) > 1]
+        said = value = ties[0] if ties else frozenset(answer.options)
+
+    def agrees(outcome: Any) -> bool:
+        return bool(answer.agree(value, outcome))  # type: ignore[union-attr]
+
+    def among(outcome: Any) -> bool:
+        return agrees(outcome) or (isinstance(answer, Choice) and value < outcome)
+
+    follows = backing.holds and any(among(outcome) for _, outcome in theirs)
+    if agrees(key):
+        return Finding("correct" if follows else "unsupported", said, key)
+    if backing.holds and own.astray:
+        for route, outcome in theirs:
+            if agrees(outcome):
+                return Finding("carried", said, outcome, route)
+    if among(key):
+        return Finding("imprecise" if follows else "unsupported", said, value)
+    if follows and own.astray:
+        return Finding("imprecise", said, value, routes[0])
+
+    # With two options every wrong choice is "the smallest gain", so numbers must show the cause.
+    causes: dict[Mistake, Route] = {}
+    if backing.shown or not backing.scores:
+        for mistake in solution.problem.mistakes():
+            for variant in mistake.variants:
+                if variant.role in backing.roles:
+                    route = Route(own.usable, variant)
+                    outcome = route.value(solution, step)
+                    if outcome is not None and agrees(outcome):
+                        causes.setdefault(mistake, route)
+    if causes:
+        return Finding("mistake", said, value, next(iter(causes.values())), tuple(causes))
+    return Finding("wrong", said)
+
+
+class _Backing:
+    """Whether the numbers that a choice rests on are there, and fit to build on."""
+
+    def __init__(self, claim: Claim, own: OwnValues) -> None:
+        self._own = own
+        self._inputs = own.trace.inputs
+        steps = claim.solution.steps
+        # A choice that wasn't asked, such as the cut behind a threshold, is part of this one.
+        parts = [claim.step]
+        parts += [
+            s for s in self._inputs[claim.step] if steps[s].answer.decides and s not in own.found
+        ]
+        self.roles = [role for part in parts for role in own.trace.roles[part]]
+        inputs = dict.fromkeys(step for part in parts for step in self._inputs[part])
+        self.scores = scores = [step for step in inputs if not steps[step].answer.decides]
+        # The parent's impurity is in every score and decides nothing, so it may be left out.
+        beneath = [self._beneath(score) for score in scores]
+        self._shared = set.intersection(*beneath) if len(beneath) > 1 else set()
+        self._shared |= {step for step in steps if steps[step].answer.decides}
+        standings = [self._standing(score) for score in scores]
+        self.holds = False not in standings
+        self.shown = bool(standings) and all(standings)
+
+    def _beneath(self, step: str) -> set[str]:
+        inputs = self._inputs.get(step, ())
+        return set(inputs).union(*map(self._beneath, inputs))
+
+    def _standing(self, step: str) -> bool | None:
+        """True if the student's numbers give it, False if they fail to, None if none was asked."""
+        finding = self._own.found.get(step)
+        if finding and finding.value is not None:
+            return step in self._own.usable
+        inputs = [s for s in self._inputs.get(step, ()) if s not in self._shared]
+        if finding:  # left out, but what it is worked from may be there
+            return bool(inputs) and all(s in self._own.usable for s in inputs)
+        standings = [self._standing(s) for s in inputs]
+        return False if False in standings else True if True in standings else None

@@ -1,0 +1,110 @@
+"""Brings the many spellings of mathematics (Unicode, LaTeX, words) to one."""
+
+import re
+import unicodedata
+
+from grader.typed.readings import Unreadable
+
+# One character each, so that no letter is left in the mathematics and any letter is a word.
+LOG, FRAC = "@", "#"
+
+_RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "₀₁₂₃₄₅₆₇₈₉"
+_SIGNS = str.maketrans(
+    {
+        **dict.fromkeys("−–—‐‑‒―﹣➖", "-"),
+        **dict.fromkeys("×⋅∙•∗✕✖", "*"),
+        **dict.fromkeys("÷⁄∕➗", "/"),
+        **dict.fromkeys("≈≃≅∼~≒≐→⇒", "="),
+        **dict.fromkeys("٫。", "."),
+        **dict.fromkeys("[{", "("),
+        **dict.fromkeys("]}", ")"),
+        **dict.fromkeys('"“”„`$', " "),
+        **dict.fromkeys("‘’", "'"),
+        "٪": "%",
+        "∆": "Δ",
+    }
+)
+
+
+def _rules(*pairs: tuple[str, str]) -> list[tuple[re.Pattern[str], str]]:
+    return [(re.compile(pattern, re.IGNORECASE), new) for pattern, new in pairs]
+
+
+# Before NFKC, which would turn 0.4² into 0.42 and 1½ into 11/2.
+_SCRIPTS = _rules(
+    (rf"([{_RAISED}]+)[⁄/]([{_LOWERED}]+)", r" \1/\2"),
+    (rf"(?<![{_RAISED}])([{_RAISED}]+)(?![{_RAISED}]|/[{_LOWERED}])", r"^(\1)"),
+    (rf"log([{_LOWERED}]+)", r"log_\1 "),
+    (r"([¼-¾⅐-⅞])", r" \1"),
+)
+_LATEX = _rules(
+    (r"\\(?:left|right|displaystyle|bigg?[lr]?)(?![a-z])|\\[()\[\]!]", ""),
+    (r"\\(?:[,;: ]|q?quad)", " "),
+    (r"\{,\}", ","),
+    (r"\\(?:text|textbf|mathrm|mathbf|operatorname)\s*\{([^{}]*)\}", r" \1 "),
+    (r"\\boxed", ""),
+    (r"\\[dt]?frac\s*(\d)\s*(\d)", r"\\frac{\1}{\2}"),
+    (r"(?<![\d.,/^_}])(\d+)\s*\\[dt]?frac\{(\d+)\}\{(\d+)\}\s*$", r"\1 \2/\3"),
+    (r"\\[dt]?frac", FRAC),
+    (r"\\(?:cdot|times)(?!s)", "*"),
+    (r"\\div", "/"),
+    (r"\\(?:approx|simeq|sim)", "="),
+    (r"\\[lc]?dots", "..."),
+    (r"\\(%|log|ln|Delta)", r"\1"),
+)
+_NUMBER = r"(?:\d*[.,])?\d+"
+_PLAIN = _rules(
+    (r"^\s*0·(\d+)\s*$", r"0.\1"),
+    (r"·", "*"),
+    (r"^\s*\*\*(.*)\*\*\s*$", r"\1"),
+    (r"\*\*", "^"),
+    (r"[-=]+>", "="),
+    (r"\(\s*(?:=|approx\.?|about|i\.e\.)([^()]*)\)\s*$", r"=\1"),
+    (r"\s*\bper ?cent\b", "%"),
+    (r"\b(?:negative|minus)\s+(?=[\d.,])", "-"),
+    (r"(?<=[\d)])\s*x\s*(?=[\d.(#]|log|ln)", "*"),
+    (r"(?<![a-z])log\s*\(([^(),]*(?:\.[^(),]*,|/[^(),]*,|, ))\s*(2|10)\)", r"log\2(\1)"),
+    (r",\s*\)", ")"),
+    (r"(?<![a-z])log(?:_\(?(2|10|e)\)?|(2|10|e)(?=\s*[(#]|\s+[\d.]))", LOG + r"\1\2:"),
+    (r"(?<![a-z])ln(?![a-z])", LOG + "e:"),
+    (r"(?<![a-z])log(?![a-z_])(?!\d+\s*\()", LOG + ":"),
+    (rf"({LOG}\w*:)\s*({_NUMBER}(?:/\d+)?)", r"\1(\2)"),
+    (
+        r"[(,]?\s*(?:(?:rounded )?to )?(?<![\d.,/])\d+ ?"
+        r"(?:d\.?p\b\.?|s\.?f\b\.?|(?:decimal )?places|decimals)\)?",
+        "",
+    ),
+    (r"(?<=\d)\.{2,}", ""),
+    (r"^[\s']+|[\s'.!?;]+$", ""),
+)
+_REPEATING = re.compile(r"(\d*)[.,](\d*?)(?:\\(?:overline|bar)\{(\d+)\}|((?:\d[\u0304\u0305])+))")
+
+
+def visible(text: str) -> str:
+    """The text without the invisible characters that copying and pasting brings along."""
+    if not text.isascii():
+        text = "".join(c for c in text if unicodedata.category(c) != "Cf" and c != "\ufe0f")
+    return " ".join(text.split())
+
+
+def respelt(text: str) -> str:
+    if LOG in text or FRAC in text:
+        raise Unreadable("It is not a number.")
+    for pattern, new in _SCRIPTS:
+        text = pattern.sub(new, text)
+    text = unicodedata.normalize("NFKC", text)
+    text = "".join(str(unicodedata.decimal(c, c)) for c in text)
+    text = _REPEATING.sub(_as_fraction, text)
+    for pattern, new in _LATEX:
+        text = pattern.sub(new, text)
+    text = text.translate(_SIGNS)
+    for pattern, new in _PLAIN:
+        text = pattern.sub(new, text)
+    return text
+
+
+def _as_fraction(repeating: re.Match[str]) -> str:
+    whole, head = repeating[1] or "0", repeating[2]
+    cycle = re.sub(r"\D", "", repeating[3] or repeating[4])
+    top = int(whole + head + cycle) - int(whole + head)
+    return f"({top}/{'9' * len(cycle)}{'0' * len(head)})"
