@@ -1,0 +1,3 @@
+from splitgain.cli import main
+
+main()

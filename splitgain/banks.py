@@ -1,0 +1,81 @@
+"""`export`: question banks for Moodle and Canvas."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, Unpack
+
+from msgspec import structs
+
+from generator.errors import InputError, unknown
+from generator.kinds import KINDS
+from generator.problem import Problem
+from generator.recipe import Recipe
+from generator.sampling import Dealer
+from splitgain.drawing import DrawOptions, given, recipes_for, seed_and_marking, shared_out
+from splitgain.outputs import canvas, moodle
+from splitgain.outputs.questions import Question
+from splitgain.parallel import batched, spread
+from splitgain.staging import Written, staged_file
+
+MOST_QUESTIONS = 10_000
+_USUAL_QUESTIONS = 30
+_BATCH = 50
+_FORMATS: dict[str, Any] = {"moodle": moodle, "canvas": canvas}
+
+
+def export(
+    lms: Literal["moodle", "canvas"],
+    path: str | PathLike[str],
+    *,
+    title: str = "Decision trees",
+    tolerance: float | None = None,
+    force: bool = False,
+    **options: Unpack[DrawOptions],
+) -> Written:
+    """Write Moodle XML or a Canvas QTI zip, with a pool of questions for each kind."""
+    if lms not in _FORMATS:
+        raise unknown("format", lms, _FORMATS)
+    chosen = given({**options, "tolerance": tolerance}, (*DrawOptions.__annotations__, "tolerance"))
+    seed, marking = seed_and_marking(chosen)
+    kinds = recipes_for(chosen.get("kinds", ()), chosen)
+    for recipe in kinds:
+        _refuse_unfit(lms, recipe)
+    recipes = shared_out(kinds, chosen.get("count", _USUAL_QUESTIONS), MOST_QUESTIONS)
+
+    def items(some: Sequence[tuple[int, Recipe, Problem]]) -> list[Any]:
+        made = []
+        for number, recipe, problem in some:
+            if lms == "canvas":  # one blank an item
+                problem = structs.replace(problem, asked=(problem.last_number(),))
+            question = Question(problem, marking, single=lms == "canvas")
+            made.append(_FORMATS[lms].item(question, f"{_pool(recipe)} {seed}-{number:04d}"))
+        return made
+
+    with staged_file(Path(path), force) as new:
+        dealer = Dealer(seed, marking.precision)
+        dealt = [(n + 1, recipe, dealer.deal(recipe, f"1/{n}")) for n, recipe in enumerate(recipes)]
+        made = [item for some in spread(items, batched(dealt, _BATCH), "Writing") for item in some]
+        pools: dict[str, list[Any]] = {}
+        for recipe, item in zip(recipes, made, strict=True):
+            pools.setdefault(_pool(recipe), []).append(item)
+        _FORMATS[lms].write(pools, new, title)
+    return Written(Path(path), seed, len(recipes), dealer.warnings)
+
+
+def _refuse_unfit(lms: str, recipe: Recipe) -> None:
+    if lms == "moodle" and KINDS[recipe.kind].branches and not recipe.choices:
+        raise InputError(
+            f"Moodle can't carry the kind {recipe.kind}: its gaps can't follow a student down the "
+            "branch that they chose. Export it with --choices, or set it on a worksheet."
+        )
+    if lms == "canvas" and "+" in recipe.criterion:
+        raise InputError(
+            f"Canvas can't carry the kind {recipe.kind} under several criteria: an item has one "
+            "answer. Export each criterion by itself."
+        )
+
+
+def _pool(recipe: Recipe) -> str:
+    usual = recipe.criterion == KINDS[recipe.kind].usual_criterion
+    return recipe.kind if usual else f"{recipe.kind} ({recipe.criterion})"

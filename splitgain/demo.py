@@ -1,0 +1,64 @@
+"""`demo`: the whole loop, on a simulated class."""
+
+from pathlib import Path
+from random import Random
+
+from generator.arithmetic import Work
+from generator.assignment import Version
+from generator.solution import Solution
+from grader.classwork.results import Results
+from splitgain.decks import deck
+from splitgain.folder import RECORD, load_assignment
+from splitgain.grading import grade
+from splitgain.outputs.tables import write_csv, write_xlsx
+from splitgain.staging import refuse_to_replace, staged
+from splitgain.worksheets import worksheet
+
+_SEED = 2027
+# What each simulated student tends to get wrong.
+_HABITS = (
+    *[None] * 9,
+    *["unweighted-average"] * 8,
+    *["swapped-weights", "purity", "missing-factor-2", "impurity-as-gain", "wrong-denominator"],
+    *["unweighted-sum", "swapped-weights"],
+)
+
+
+def demo(folder: Path, *, force: bool = False) -> Results:
+    with staged(folder) as new:
+        refuse_to_replace([folder / RECORD], force)
+        roster, answers = new / "simulated-roster.csv", new / "simulated-answers.xlsx"
+        students = [
+            [f"S{n:03d}", f"Simulated student {n}", f"s{n:03d}@example.org"]
+            for n in range(1, len(_HABITS) + 1)
+        ]
+        write_csv(roster, [["ID", "Name", "Email"], *students])
+        title = "Gini split gain"
+        worksheet(new, roster=roster, count=4, seed=_SEED, title=title, formats=["pdf", "html"])
+        assignment, rng = load_assignment(new), Random(_SEED)
+        rows = [
+            [version.student or "", version.id, *_answers(version, habit, rng)]
+            for version, habit in zip(
+                assignment.versions, rng.sample(_HABITS, len(_HABITS)), strict=True
+            )
+        ]
+        rows[-1][3] = "0.3 or 0.4"  # something for the review list
+        write_xlsx(answers, [["student", "version", *assignment.asked], *rows], as_text=True)
+        results = grade(new, answers)
+        deck(new / "flashcards.apkg", seed=_SEED, count=40)
+        refuse_to_replace((folder / entry.name for entry in new.iterdir()), force)
+    return results
+
+
+def _answers(version: Version, habit: str | None, rng: Random) -> list[str]:
+    answers = []
+    for problem in version.problems:
+        solution = Solution(problem)
+        variants = [
+            m.variants[0] for m in problem.mistakes() if m.id == habit and rng.random() < 0.8
+        ]
+        work = Work(solution.steps, variants[0] if variants else None)
+        if not variants and rng.random() < 0.2:  # a slip of the pen, then sound working
+            work["A.after"] = round(work["A.after"] - rng.uniform(0.01, 0.04), 4)
+        answers += [solution.typed(step, work[step]) for step in problem.asked]
+    return answers

@@ -1,0 +1,118 @@
+"""The options that say what to draw. They mean the same in every command."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypedDict
+
+import msgspec
+
+from generator.errors import InputError, unknown
+from generator.kinds import KINDS, kind_for
+from generator.recipe import Recipe
+from generator.sampling import fresh_seed
+from generator.settings import Marking
+from generator.steps import Ask
+
+# An exam's conventions, as the options that it sets.
+EXAMS: dict[str, dict[str, Any]] = {
+    "srm": {"log": "e", "choices": True},
+    "ml": {"log": "2", "choices": True},
+}
+
+
+class DrawOptions(TypedDict, total=False):
+    kinds: Sequence[str]
+    count: int
+    seed: int
+    criterion: str | Sequence[str]
+    log: int | str
+    level: Literal["easy", "medium", "hard"]
+    classes: int
+    children: int
+    candidates: int
+    form: str
+    twist: str
+    ask: Ask
+    choices: bool
+    exam: str
+    places: int
+
+
+RECIPE_KEYS = (*Recipe.__struct_fields__, "exam")
+
+
+def given(options: Mapping[str, Any], known: Sequence[str]) -> dict[str, Any]:
+    """The options that are set. A misspelt one is an error that suggests the right one."""
+    for key in options:
+        if key not in known:
+            raise unknown("key", key, known)
+    return {key: value for key, value in options.items() if value is not None and value != ()}
+
+
+def converted(values: object, record: Any) -> Any:
+    try:
+        return msgspec.convert(values, record)
+    except msgspec.ValidationError as error:
+        message = str(error).replace("`$.", "`").replace("Invalid enum value", "No such choice as")
+        raise InputError(message.partition(". - at")[0].rstrip(".") + ".") from None
+
+
+def joined(criterion: str | Sequence[str]) -> str:
+    """Several criteria as a problem stores them: "gini+entropy"."""
+    names = [criterion] if isinstance(criterion, str) else map(str, criterion)
+    return "+".join(dict.fromkeys("+".join(names).replace(",", "+").replace(" ", "").split("+")))
+
+
+def recipes_for(
+    kinds: Sequence[str], options: Mapping[str, Any], optional: Sequence[str] = ()
+) -> list[Recipe]:
+    """A recipe for each kind. A criterion, form or twist goes to those kinds that have it.
+
+    It is an error if none does, unless that key is `optional`.
+    """
+    if (exam := options.get("exam")) is not None and exam not in EXAMS:
+        raise unknown("exam", exam, EXAMS)
+    settings = EXAMS.get(exam or "", {}) | {
+        key: options[key] for key in Recipe.__struct_fields__ if key in options
+    }
+    if "log" in settings:
+        settings["log"] = str(settings["log"])
+    if isinstance(settings.get("criterion"), str | list | tuple):
+        settings["criterion"] = joined(settings["criterion"])
+    kinds = [kinds] if isinstance(kinds, str) else kinds
+    kinds = kinds or ["regression" if settings.get("criterion") == "rss" else "compare"]
+    for kind in kinds:
+        if not isinstance(kind, str) or kind not in KINDS:
+            raise unknown("kind", kind, KINDS)
+
+    recipes = []
+    for kind in kinds:
+        own = settings | {"kind": kind}
+        for key in ("criterion", "form", "twist"):
+            takers = [each for each in kinds if key in own and KINDS[each].takes(key, own[key])]
+            if kind not in takers and (takers or key in optional):
+                own.pop(key, None)
+        recipe = converted({"criterion": KINDS[kind].usual_criterion} | own, Recipe)
+        kind_for(recipe)
+        recipes.append(recipe)
+    return recipes
+
+
+def seed_and_marking(options: Mapping[str, Any]) -> tuple[int, Marking]:
+    seed = converted(options["seed"], int) if "seed" in options else fresh_seed()
+    return seed, converted(
+        {key: options[key] for key in ("places", "tolerance") if key in options}, Marking
+    )
+
+
+def whole_count(count: object, most: int) -> int:
+    if not isinstance(count, int) or not 1 <= count <= most:
+        raise InputError(f"count must be from 1 to {most:,}, not {count}.")
+    return count
+
+
+def shared_out(recipes: Sequence[Recipe], wanted: object, most: int) -> list[Recipe]:
+    """So many recipes in all, as evenly as can be and in the order given."""
+    count = whole_count(wanted, most)
+    if count < len(recipes):
+        raise InputError(f"A count of {count} is too few for {len(recipes)} kinds.")
+    return [recipes[index * len(recipes) // count] for index in range(count)]

@@ -1,0 +1,142 @@
+"""`grade`: from files of answers to `graded/`."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+
+from generator.answers import Quantity
+from generator.assignment import Assignment, Version
+from generator.errors import InputError
+from generator.wording import listed
+from grader.classwork.copying import resemblances
+from grader.classwork.overrides import Overrides, read_overrides
+from grader.classwork.papers import Paper, mark_script
+from grader.classwork.results import Results
+from grader.classwork.scripts import Script, sort_scripts
+from grader.intake.files import collect
+from grader.intake.submissions import Item
+from splitgain.folder import load_assignment, load_graded
+from splitgain.outputs.collecting import write_mail_merge
+from splitgain.outputs.gradebooks import write_gradebooks, write_results
+from splitgain.outputs.questions import Sheet
+from splitgain.outputs.reports import class_report, feedback_page
+from splitgain.parallel import batched, spread
+from splitgain.staging import file_stem, staged
+
+_BATCH = 20
+
+_Lot = tuple[Version, Sequence[Script]]
+_Keys = dict[str, dict[str, float]]
+
+
+def grade(
+    directory: str | PathLike[str],
+    files: str | PathLike[str] | Iterable[str | PathLike[str]],
+    *,
+    force: bool = False,
+) -> Results:
+    """Mark the answers in these files, folders or zips, and rewrite the assignment's `graded/`."""
+    folder = Path(directory)
+    paths = [Path(files)] if isinstance(files, str | PathLike) else [Path(f) for f in files]
+    assignment = load_assignment(folder)
+    overrides = read_overrides(folder / "overrides.csv", assignment)
+    found = sort_scripts(assignment, collect(paths, assignment.asked), overrides)
+    if not force:
+        _refuse_to_drop(folder, found.scripts, overrides)
+
+    own = assignment.sheets.templates
+    own = own if own and Path(own).is_dir() else None
+    pages = _page_names(found.scripts)
+    with staged(folder) as new:
+        graded = new / "graded"
+        (graded / "feedback").mkdir(parents=True)
+
+        def mark(lots: Sequence[_Lot]) -> tuple[list[Paper], _Keys]:
+            papers, keys = [], {}
+            for version, scripts in lots:
+                sheet = Sheet(assignment, version)
+                solutions = [question.solution for question in sheet.questions]
+                for script in scripts:
+                    paper = mark_script(script, solutions, assignment.marking, overrides.voided)
+                    page = feedback_page(assignment, sheet, paper, own)
+                    (graded / "feedback" / pages[paper.student]).write_bytes(page.encode())
+                    papers.append(paper)
+                keys[version.id] = _quantities(sheet)
+            return papers, keys
+
+        marked: dict[str, Paper] = {}
+        keys: _Keys = {}
+        for papers, more in spread(mark, _batches(assignment, found.scripts), "Marking"):
+            marked |= {paper.student: paper for paper in papers}
+            keys |= more
+        papers = [marked[script.person.key] for script in found.scripts]
+        copying = resemblances(papers, keys, assignment.marking.margin)
+        review = [
+            *found.review,
+            *(item for paper in papers for item in paper.review),
+            *(Item(case.student, "copying", case.evidence) for case in copying),
+        ]
+        results = Results(
+            papers,
+            found.absent,
+            [item for item in review if not overrides.settles(item)],
+            [*found.notes, *(item for paper in papers for item in paper.notes)],
+            copying,
+            sorted(overrides.voided),
+        )
+        write_results(results, graded / "results.json")
+        write_gradebooks(assignment, results, graded)
+        (graded / "report.html").write_bytes(class_report(assignment, results, pages, own).encode())
+        people = [(script.person, script.version) for script in found.scripts]
+        people += [(version.owner, version) for version in found.absent if version.owner]
+        write_mail_merge(assignment, people, graded / "mail-merge.csv", pages)
+    return results
+
+
+def _batches(assignment: Assignment, scripts: Sequence[Script]) -> list[Sequence[_Lot]]:
+    """Scripts by version, so that each is solved once. Unused versions have keys to copy too."""
+    by_version: dict[str, list[Script]] = defaultdict(list)
+    for script in scripts:
+        by_version[script.version.id].append(script)
+    lots: list[_Lot] = [
+        (version, lot)
+        for version in assignment.versions
+        for lot in batched(by_version[version.id], _BATCH) or [[]]
+    ]
+    return batched(lots, max(1, _BATCH * len(lots) // max(len(scripts), len(lots))))
+
+
+def _quantities(sheet: Sheet) -> dict[str, float]:
+    return {
+        box.name: float(question.solution.floats[box.step])
+        for question in sheet.questions
+        for box in question.boxes
+        if isinstance(question.solution.steps[box.step].answer, Quantity)
+    }
+
+
+def _page_names(scripts: Sequence[Script]) -> dict[str, str]:
+    names, taken = {}, Counter[str]()
+    for script in scripts:
+        person = script.person
+        stem = file_stem(script.version.id, *dict.fromkeys((person.key, person.name)))
+        taken[stem.casefold()] += 1
+        again = taken[stem.casefold()]
+        names[person.key] = f"{stem}.{again}.html" if again > 1 else f"{stem}.html"
+    return names
+
+
+def _refuse_to_drop(folder: Path, scripts: Sequence[Script], overrides: Overrides) -> None:
+    now = {script.person.key.casefold() for script in scripts}
+    dropped = [
+        each.student
+        for each in load_graded(folder)
+        if each.student.casefold() not in now and not overrides.setting("student", each.student)
+    ]
+    if dropped:
+        names = listed([*dropped[:5], f"{len(dropped) - 5} more"] if dropped[5:] else dropped)
+        raise InputError(
+            f"This run would drop {names}, already graded. Name every file of answers, the "
+            "earlier ones too, or use --force."
+        )

@@ -1,0 +1,76 @@
+"""Flashcards, in no particular format."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from generator.answers import Value
+from generator.figures import Block
+from generator.ideas import Idea
+from generator.solution import Line, Solution, differs
+from generator.steps import Mistake
+from generator.wording import lowered
+
+
+class Face(Struct, frozen=True):
+    """One variant of a note: a front, and the back that goes with it."""
+
+    front: Sequence[Block]
+    answers: Sequence[str]
+    working: Sequence[Line] = ()
+    trap: str = ""
+
+
+class Note(Struct, frozen=True):
+    # Anki knows a note by this, so it names the note's place in a deck and not its numbers.
+    identity: str
+    subdeck: str
+    topic: str
+    tags: tuple[str, ...]
+    faces: Sequence[Face]
+
+
+def idea_face(idea: Idea) -> Face:
+    return Face([idea.question], [idea.answer])
+
+
+def step_face(solution: Solution, step: str, aim: str = "") -> Face:
+    problem = solution.problem
+    return Face(
+        [*problem.givens(step, solution), problem.task_for(solution.steps[step])],
+        [solution.answer(step)],
+        [line for line in solution.lines if line.step.id == step and solution.is_worked(step)],
+        _trap(solution, [step], aim),
+    )
+
+
+def whole_face(solution: Solution, aim: str = "") -> Face:
+    problem = solution.problem
+    return Face(
+        [*problem.statement(), problem.task()],
+        [f"{solution.steps[step].label}: {solution.answer(step)}" for step in problem.asked],
+        solution.lines,
+        _trap(solution, problem.asked, aim, whole=True),
+    )
+
+
+def _trap(solution: Solution, steps: Sequence[str], aim: str, *, whole: bool = False) -> str:
+    """The likeliest wrong answer: the mistake aimed at, else the headline, else the first."""
+    found: list[tuple[Mistake, str, Value]] = []
+    for step in steps:
+        inputs = solution.trace.inputs[step]
+        # What the card gives can't be got wrong.
+        open_inputs = [s for s in inputs if whole or not solution.is_worked(s)]
+        roles = set(solution.trace.roles[step]).union(
+            *map(solution.upstream_roles.__getitem__, open_inputs)
+        )
+        found += [
+            (mistake, step, value)
+            for mistake, variant, value in solution.traps(step)
+            if variant.role in roles and differs(value, solution.floats[step])
+        ]
+    if not found:
+        return ""
+    mistake, step, value = max(found, key=lambda trap: (trap[0].id == aim, trap[0].headline))
+    where = f" for the {lowered(solution.steps[step].label)}" if len(steps) > 1 else ""
+    return f"If you got {solution.typed(step, value)}{where}, you {lowered(mistake.summary)}"

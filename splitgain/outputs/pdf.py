@@ -1,0 +1,80 @@
+"""Typst source to PDF, and PDFs to one."""
+
+import re
+import threading
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import typst
+from msgspec import Struct
+
+from generator.errors import InputError
+from templates import escaped_for_typst
+
+# Beyond these, a character may need one of the system's fonts, or have no font at all.
+_UNUSUAL = re.compile(r"[^\x00-\xff“”‘’–—…−≤≥α]")
+_ONE_AT_A_TIME = threading.Lock()  # a compiler serves one thread
+
+
+class Pdf(Struct, frozen=True):
+    data: bytes
+    unprintable: frozenset[str] = frozenset()
+
+
+@cache
+def _compiler(system_fonts: bool) -> typst.Compiler:
+    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=system_fonts))
+
+
+@cache
+def _has_glyph(character: str) -> bool:
+    # Typst draws a box in silence, except under PDF/A, where a missing glyph is an error.
+    probe = f"#set document(date: datetime.today())\n#{escaped_for_typst('x' + character)}"
+    try:
+        with _ONE_AT_A_TIME:
+            _compiler(True).compile(probe.encode(), pdf_standards="a-2b")
+    except typst.TypstError:
+        return False
+    return True
+
+
+def typeset(source: str, form: Literal["pdf", "png"] = "pdf") -> Pdf:
+    """A character that no font has is printed as its code point."""
+    unusual = set(_UNUSUAL.findall(source))
+    missing = frozenset(character for character in unusual if not _has_glyph(character))
+    if missing:
+        source = source.translate({ord(c): f"[U+{ord(c):04X}]" for c in missing})
+    try:
+        with _ONE_AT_A_TIME:
+            data = _compiler(bool(unusual)).compile(source.encode(), format=form, pdf_tags=False)
+    except typst.TypstError as error:
+        raise InputError(f"A PDF template can't be typeset: {error.message}.") from None
+    assert isinstance(data, bytes)
+    return Pdf(data, missing)
+
+
+def font_warnings(unprintable: Iterable[str]) -> list[str]:
+    if not (characters := sorted(unprintable)):
+        return []
+    return [
+        f"No installed font has {' '.join(characters[:20])}, so the PDF shows code points such as "
+        f"[U+{ord(characters[0]):04X}] instead. Install a font that has them (Noto covers most) "
+        "and run this again, or use HTML."
+    ]
+
+
+def join(parts: list[bytes], target: Path, *, fresh_leaves: bool = False) -> None:
+    """With `fresh_leaves`, each part starts on a front side when printed on both."""
+    if len(parts) == 1:
+        target.write_bytes(parts[0])
+        return
+    import pypdfium2
+
+    whole = pypdfium2.PdfDocument.new()
+    for part in parts:
+        if fresh_leaves and len(whole) % 2:
+            whole.new_page(*whole.get_page_size(0))
+        whole.import_pages(pypdfium2.PdfDocument(part))
+    whole.save(target)

@@ -1,0 +1,185 @@
+"""A problem as every template sees it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from hashlib import sha256
+from itertools import groupby
+
+import msgspec
+from msgspec import Struct
+
+from generator.assignment import Assignment, Version
+from generator.figures import Block, Drawing, Gallery, Table
+from generator.problem import OPTION_LETTERS, Problem
+from generator.settings import Marking
+from generator.solution import Line, Solution
+from generator.wording import counted
+
+_MOST_KEY_COLUMNS = 7
+_LINES_ON_A_PAGE = 20
+_PAGE_HEIGHT = 640  # points, with a little to spare on Letter
+
+
+class Box(Struct, frozen=True):
+    step: str
+    name: str  # as a sheet or a form names it: Q1.A.gain
+    label: str
+    common_label: str  # the same in every version
+
+
+class Question:
+    def __init__(
+        self,
+        problem: Problem,
+        marking: Marking,
+        number: int = 0,
+        stated: Sequence[str] = (),
+        *,
+        single: bool = False,
+    ) -> None:
+        """A question that stands alone has no number. `stated` are conventions given earlier.
+
+        A `single` question asks for just one of its problem's steps.
+        """
+        self.problem, self.marking, self.number = problem, marking, number
+        self._stated, self._single = stated, single or bool(problem.options)
+
+    @cached_property
+    def solution(self) -> Solution:
+        return Solution(self.problem, self.marking.places)
+
+    @cached_property
+    def boxes(self) -> list[Box]:
+        prefix = f"Q{self.number}." if self.number else ""
+        steps = self.solution.steps
+        if self.problem.options:
+            label = "Your choice, A to E"
+            return [Box(step, prefix + step, label, label) for step in self.problem.asked]
+        return [
+            Box(step, prefix + step, steps[step].wording or steps[step].label, steps[step].label)
+            for step in self.problem.asked
+        ]
+
+    @cached_property
+    def statement(self) -> list[Block]:
+        return self.problem.statement()
+
+    @property
+    def task(self) -> str:
+        if not self._single:
+            return self.problem.task()
+        return self.problem.task_for(self.solution.steps[self.problem.asked[0]])
+
+    @property
+    def conventions(self) -> list[str]:
+        return [rule for rule in self.problem.conventions() if rule not in self._stated]
+
+    @property
+    def options(self) -> list[tuple[str, str]]:
+        return list(zip(OPTION_LETTERS, self.problem.options, strict=False))
+
+    @property
+    def heading(self) -> str:
+        topic = self.problem.topic
+        return f"Question {self.number}. {topic}" if self.number else topic
+
+    @property
+    def worth(self) -> str:
+        points = round(sum(self.marking.points_for(box.name) for box in self.boxes), 2)
+        return counted(int(points) if points == int(points) else points, "point")
+
+    @property
+    def columns(self) -> int:
+        """Boxes in a row, so that the rows come out even."""
+        rows = -(-len(self.boxes) // 6)
+        return max(4, -(-len(self.boxes) // rows))
+
+    @property
+    def room(self) -> int:
+        """Height to work in, in points: by the length of the working, if the page allows."""
+        used = 100 + 56 * -(-len(self.boxes) // self.columns) + sum(map(_height, self.statement))
+        return int(max(0, min(30 + 6 * len(self.solution.steps), 260, _PAGE_HEIGHT - used)))
+
+    @property
+    def recap(self) -> list[Block]:
+        return self.problem.recap()
+
+    @property
+    def sections(self) -> list[tuple[str, list[Line]]]:
+        grouped = groupby(self.solution.lines, lambda line: line.step.section)
+        return [(section, list(lines)) for section, lines in grouped]
+
+    @property
+    def is_long(self) -> bool:
+        figures = sum(map(_height, (*self.recap, *self.remarks)))
+        return len(self.solution.lines) + figures / 28 > _LINES_ON_A_PAGE
+
+    @cached_property
+    def remarks(self) -> list[Block]:
+        return self.problem.remarks(self.solution)
+
+    def answer(self, step: str) -> str:
+        """The key, with its letter if there are options."""
+        letters = [a for a, option in self.options if option == self.solution.typed(step)]
+        return "".join(f"{letter}: " for letter in letters) + self.solution.answer(step)
+
+
+def _height(block: Block) -> float:
+    """Roughly, in points, on a page."""
+    match block:
+        case Table():
+            return 14.5 * (len(block.rows) + 2)
+        case Drawing():
+            return block.height + 20
+        case Gallery():
+            return max(map(_height, block.figures)) * -(-len(block.figures) // 2)
+    return 14 * (len(block) // 95 + 1) + 6
+
+
+class Sheet:
+    """One version's questions."""
+
+    def __init__(self, assignment: Assignment, version: Version) -> None:
+        self._assignment, self._version = assignment, version
+        owner = version.owner
+        self.version = version.id
+        self.student = version.student or ""
+        self.name = owner.name or owner.email if owner else ""
+        self.student_id = owner.id if owner else ""
+        each = [problem.conventions() for problem in version.problems]
+        self._common = [rule for rule in each[0] if all(rule in rules for rules in each)]
+        self.questions = [
+            Question(problem, assignment.marking, number if version.id else 0, self._common)
+            for number, problem in enumerate(version.problems, 1)
+        ]
+
+    @property
+    def preamble(self) -> list[str]:
+        assignment = self._assignment
+        typed = not all(question.options for question in self.questions)
+        paragraphs = (
+            assignment.instructions.strip(),
+            f"Due {assignment.due:%Y-%m-%d %H:%M %Z}".strip() + "." if assignment.due else "",
+            " ".join(self._common),
+            assignment.marking.rule if typed else "",
+        )
+        return [paragraph for paragraph in paragraphs if paragraph]
+
+    @property
+    def fingerprint(self) -> str:
+        """Tells this sheet's draft from that of any other, and gives nothing away."""
+        shown = [self.version, self.student, [(q.statement, q.boxes) for q in self.questions]]
+        return "splitgain-" + sha256(msgspec.json.encode(shown)).hexdigest()[:16]
+
+    @property
+    def key(self) -> list[tuple[Sequence[str], list[list[str]]]]:
+        """Tables of answers: one for each run of questions that ask the same steps."""
+        tables: list[tuple[Sequence[str], list[list[str]]]] = []
+        for asked, run in groupby(self.questions, lambda question: question.problem.asked):
+            questions = list(run)
+            width = -(-len(asked) // -(-len(asked) // _MOST_KEY_COLUMNS))
+            for start in range(0, len(asked), width):
+                steps = asked[start : start + width]
+                rows = [[f"Q{q.number or 1}", *map(q.answer, steps)] for q in questions]
+                tables.append((steps, rows))
+        return tables if self.version else []

@@ -1,0 +1,77 @@
+"""A page of feedback for each student, and a report on the class."""
+
+import statistics
+from collections.abc import Mapping
+
+from generator.assignment import Assignment
+from generator.catalogue import CATALOGUE
+from grader.classwork.papers import Paper
+from grader.classwork.results import Results
+from grader.classwork.statistics import (
+    distribution,
+    mistake_counts,
+    question_statistics,
+    verdicts_by_step,
+)
+from grader.marking.marker import Mark
+from splitgain.outputs.questions import Question, Sheet
+from splitgain.outputs.rendering import rendered
+
+
+def _out_of(earned: float, worth: float) -> str:
+    return f"{round(earned, 2):g} of {round(worth, 2):g}"
+
+
+def mark_rows(question: Question, marks: Mapping[str, Mark]) -> list[tuple[str, Mark, str, str]]:
+    """For each box: its label, its mark, the right answer and the points."""
+    rows = []
+    for box in question.boxes:
+        mark, worth = marks[box.name], question.marking.points_for(box.name)
+        label = question.solution.steps[box.step].label
+        rows.append((label, mark, question.answer(box.step), _out_of(mark.credit * worth, worth)))
+    return rows
+
+
+def feedback_page(assignment: Assignment, sheet: Sheet, paper: Paper, own: str | None) -> str:
+    questions = [
+        (question, mark_rows(question, paper.marks), _out_of(*paper.questions[question.number]))
+        if question.number in paper.questions
+        else (question, [], "Voided: it doesn't count")
+        for question in sheet.questions
+    ]
+    return rendered(
+        "html/feedback.html.j2",
+        own,
+        title=assignment.title,
+        paper=paper,
+        questions=questions,
+        mistakes=[CATALOGUE[mistake] for mistake in paper.mistakes],
+        carried=any(mark.verdict == "carried" for mark in paper.marks.values()),
+    )
+
+
+def class_report(
+    assignment: Assignment, results: Results, pages: Mapping[str, str], own: str | None
+) -> str:
+    papers, first = results.papers, assignment.versions[0]
+    questions = Sheet(assignment, first).questions
+    labels = {box.name: q.solution.steps[box.step].label for q in questions for box in q.boxes}
+    points = {step: assignment.marking.points_for(step) for step in labels}
+    steps = verdicts_by_step(papers, labels)
+    success = {label: (n["correct"] + n["carried"]) / n.total() for label, n in steps.items()}
+    scores = [paper.score for paper in papers] or [0]
+    return rendered(
+        "html/report.html.j2",
+        own,
+        title=assignment.title,
+        results=results,
+        pages=pages,
+        mean=statistics.fmean(scores),
+        median=statistics.median(scores),
+        bands=distribution(papers),
+        mistakes=mistake_counts(papers, points),
+        steps=steps,
+        weakest=min((s for s in success if success[s] < 1), key=success.__getitem__, default=None),
+        questions=question_statistics(papers),
+        topics=[problem.topic for problem in first.problems],
+    )

@@ -1,0 +1,87 @@
+"""Working, marks and summaries as plain text."""
+
+import textwrap
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from generator.figures import Block, Drawing, Gallery, Table
+from generator.solution import Solution
+from generator.wording import counted
+
+if TYPE_CHECKING:
+    from grader.classwork.results import Results
+    from grader.marking.marker import Mark
+
+_WIDTH = 96
+_ITEMS_SHOWN = 8
+
+
+def _printable(text: str) -> str:
+    """A student's text must not steer the terminal."""
+    return "".join(c if c.isprintable() else " " for c in text)
+
+
+def _wrapped(text: str, indent: int = 0) -> str:
+    margin = " " * indent
+    return textwrap.fill(_printable(text), _WIDTH, initial_indent=margin, subsequent_indent=margin)
+
+
+def blocks_text(blocks: Sequence[Block]) -> Iterator[str]:
+    for block in blocks:
+        match block:
+            case Gallery():
+                yield from blocks_text(block.figures)
+            case Drawing():
+                yield f"{block.caption}\n{block.description}".strip()
+            case Table():
+                rows = [block.header, *block.rows]
+                widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+                lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+                yield "\n".join((block.caption, *lines)).strip()
+            case _:
+                yield _wrapped(block)
+
+
+def working_text(solution: Solution) -> str:
+    problem = solution.problem
+    parts = [_wrapped(" ".join(problem.conventions())), *blocks_text(problem.recap())]
+    width = max(len(line.step.id) for line in solution.lines)
+    for section, lines in groupby(solution.lines, lambda line: line.step.section):
+        rows = [section] if section else []
+        for line in lines:
+            sides = ["" if line.equation is None else str(line.equation), line.conclusion]
+            note = f"   [{line.step.note}]" if line.step.note else ""
+            rows.append(f"  {line.step.id:<{width}}  {', so '.join(filter(None, sides))}{note}")
+        parts.append("\n".join(map(_printable, rows)))
+    return "\n\n".join([*parts, *blocks_text(problem.remarks(solution))])
+
+
+def marks_text(marks: Mapping[str, "Mark"], score: float, out_of: float) -> str:
+    lines = []
+    for step, mark in marks.items():
+        named = f" ({', '.join(mark.mistakes)})" if mark.mistakes else ""
+        lines.append(_printable(f"{step} = {mark.answer[:60]}: {mark.verdict}{named}"))
+        if mark.verdict != "correct":
+            lines.append(_wrapped(mark.feedback, 4))
+    return "\n".join([*lines, f"Score: {score:g} out of {out_of:g}"])
+
+
+def class_text(results: "Results") -> str:
+    papers = results.papers
+    lines = [f"Marked {counted(len(papers), 'student')}."]
+    if papers:
+        mean = sum(paper.score for paper in papers) / len(papers)
+        lines[0] += f" Mean score: {mean:.1f} out of {papers[0].out_of:g}."
+    made = Counter(mistake for paper in papers for mistake in paper.mistakes)
+    lines += [f"  {name}: {counted(n, 'student')}" for name, n in made.most_common(5)]
+    for heading, items in (("To review", results.review), ("For the record", results.notes)):
+        if items:
+            lines.append(f"{heading}: {counted(len(items), 'item')}")
+        for item in items[:_ITEMS_SHOWN]:
+            about = ", ".join(filter(None, (item.student, item.step)))
+            lines.append(_printable(f"  {about}: {item.reason}"))
+        if len(items) > _ITEMS_SHOWN:
+            lines.append(f"  and {len(items) - _ITEMS_SHOWN:,} more, in report.html")
+    return "\n".join(lines)

@@ -1,0 +1,130 @@
+"""Problems from the user's own counts or table."""
+
+import operator
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from math import lcm
+from pathlib import Path
+
+from generator.criteria import criterion_named
+from generator.errors import InputError
+from generator.kinds.counts import CountsProblem, check_counts
+from generator.kinds.node import NodeProblem
+from generator.kinds.split import CompareProblem, SplitProblem
+from generator.problem import Problem
+from generator.splits import Counts
+
+# A split as text, "(3,1) (1,5)", or as its children's counts.
+SplitLike = str | Iterable[Iterable[int]]
+
+MOST_ROWS_ON_A_SHEET = 30
+_LONGEST = 20_000
+_GROUP = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
+_WRITTEN_SO = 'Write a split as its children\'s class counts, such as "(3,1) (1,5)".'
+
+
+def _figures(text: str) -> list[list[Fraction]]:
+    if len(text) > _LONGEST:
+        raise InputError(f"A split is longer than the limit of {_LONGEST:,} characters.")
+    text = text.replace("−", "-").replace("（", "(").replace("）", ")").replace("，", ",")
+    groups = _GROUP.findall(text)
+    if not groups:
+        groups = re.split(r"[\s|;]+", re.sub(r"\s*,\s*", ",", text.strip()))
+    elif _GROUP.sub("", text).strip(" ,;|/+[]()\t\r\n"):
+        raise InputError(f"{text[:60]!r} can't be read. {_WRITTEN_SO}")
+    cells = [re.split(r"\s*[,;]\s*|\s+", group.strip()) for group in groups]
+    if not all(re.fullmatch(r"[-+]?(\d{1,30}|\d?\.\d{1,6})", c) for row in cells for c in row):
+        raise InputError(f"{text[:60]!r} can't be read. {_WRITTEN_SO}")
+    return [list(map(Fraction, row)) for row in cells]
+
+
+def _children(split: SplitLike) -> list[list[Fraction]]:
+    if isinstance(split, str):
+        return _figures(split)
+    try:
+        return [
+            [Fraction(repr(float(n)) if isinstance(n, float) else operator.index(n)) for n in child]
+            for child in split
+        ]
+    except (TypeError, ValueError):
+        raise InputError(
+            "Give a list of splits, each a list of its children's class counts, such as "
+            "[[(3, 1), (1, 5)]]."
+        ) from None
+
+
+def _whole(figures: Sequence[Fraction]) -> Counts:
+    for figure in figures:
+        if figure.denominator > 1:
+            raise InputError(
+                f"{float(figure):g} is no whole count. Only a lone node can be given as "
+                "proportions, which must add up to 1."
+            )
+    return tuple(map(int, figures))
+
+
+def counts_problem(
+    splits: Iterable[SplitLike] | str,
+    parent: str | Iterable[int] | None,
+    criterion: str,
+    log: str,
+    form: str | None = None,
+) -> Problem:
+    given = [_children(split) for split in ([splits] if isinstance(splits, str) else splits)]
+    lone = len(given) == 1 and len(given[0]) == 1
+    if lone and sum(shares := given[0][0]) == 1 and any(p.denominator > 1 for p in shares):
+        scale = lcm(*(p.denominator for p in shares))
+        given, form = [[[p * scale for p in shares]]], "proportions"
+    if len(given) > 1 and all(len(split) == 1 for split in given):
+        raise InputError(
+            f"Each split has only one child. {_WRITTEN_SO} Keep it in one pair of quotes."
+        )
+    candidates = tuple(tuple(map(_whole, split)) for split in given)
+    stated = None if parent is None else _children(parent if isinstance(parent, str) else [parent])
+    if stated is not None and len(stated) != 1:
+        raise InputError('The parent is one node, such as "(4,6)".')
+    check_counts(candidates, _whole(stated[0]) if stated else None)
+
+    kind: type[CountsProblem] = NodeProblem if lone else SplitProblem
+    if len(candidates) > 1:
+        kind = CompareProblem
+    if not kind.takes("criterion", criterion):
+        several = "Several criteria at once need two splits or more to compare."
+        numeric = "RSS needs numeric outcomes, not class counts. Give a table with --table."
+        raise InputError(numeric if "rss" in criterion else several)
+    problem = kind(candidates=candidates, criterion=criterion, log=log, form=form)
+    problem.validate()
+    return problem
+
+
+def table_problem(
+    path: Path,
+    target: str | None,
+    *,
+    criterion: str,
+    log: str,
+    binary: bool,
+    ignore: Sequence[str],
+    depth: int | None = None,
+) -> tuple[Problem, list[str]]:
+    """A table to solve to some depth or, with no depth, to set on a sheet. Also its warnings."""
+    from generator.kinds.own_table import OwnTableProblem
+    from generator.kinds.table import TableProblem
+    from grader.intake.records import read_records
+
+    if not target:
+        raise InputError("Name the column to predict with --target.")
+    if "+" in criterion:
+        raise InputError("A table is solved under one criterion at a time.")
+    numeric = criterion_named(criterion, log).numeric
+    records, warnings = read_records(path, target, numeric=numeric, binary=binary, ignore=ignore)
+    if depth is not None:
+        problem = OwnTableProblem(
+            records=records, criterion=criterion, log=log, binary=binary, depth=depth
+        )
+        return problem, warnings
+    if len(records.rows) > MOST_ROWS_ON_A_SHEET:
+        raise InputError(f"{path}: A table on a sheet has at most {MOST_ROWS_ON_A_SHEET} records.")
+    form = "binary" if binary else None
+    return TableProblem(records=records, criterion=criterion, log=log, form=form), warnings

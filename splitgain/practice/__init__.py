@@ -1,0 +1,1 @@
+"""The practice server: a tutor for someone studying alone."""

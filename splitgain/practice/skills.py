@@ -1,0 +1,71 @@
+"""Skills are what gets scheduled, so that each review has new numbers."""
+
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+
+from fsrs import Card, Rating, Scheduler
+from msgspec import Struct
+
+from generator.criteria import CRITERIA, criterion_named
+from generator.kinds import KINDS
+from generator.problem import Problem
+from generator.recipe import Recipe
+
+_SCHEDULER = Scheduler(enable_fuzzing=False)
+_STRENGTH_AHEAD = timedelta(days=7)
+
+
+class Skill(Struct, frozen=True):
+    kind: str
+    criterion: str
+
+    @property
+    def id(self) -> str:
+        """Stored in the history."""
+        return f"{self.kind}/{self.criterion}"
+
+    @property
+    def title(self) -> str:
+        kind = KINDS[self.kind]
+        if self.criterion == kind.usual_criterion:
+            return kind.topic
+        measure = criterion_named(self.criterion)
+        return (
+            f"{kind.topic}, by {measure.noun if measure.ranks_by == 'gain' else measure.rank_noun}"
+        )
+
+    def recipe(self, log: str = "2", *, choices: bool = False) -> Recipe:
+        return Recipe(
+            kind=self.kind, criterion=self.criterion, log=log, ask="final", choices=choices
+        )
+
+    @staticmethod
+    def of(problem: Problem) -> "Skill":
+        return Skill(problem.kind, problem.criterion)
+
+
+# Each kind under its usual criterion, and one split under each of the others.
+SKILLS = {
+    skill.id: skill
+    for skill in (
+        *(Skill(name, kind.usual_criterion) for name, kind in KINDS.items()),
+        *(Skill("split", name) for name in CRITERIA if KINDS["split"].takes("criterion", name)),
+    )
+}
+
+
+def reviewed(card: Card | None, rating: Rating, now: datetime) -> Card:
+    return _SCHEDULER.review_card(card or Card(card_id=0, due=now), rating, now)[0]
+
+
+def strength(card: Card, now: datetime) -> float:
+    """The chance of still having the skill in a week; just after a review, any skill is at 1."""
+    return _SCHEDULER.get_card_retrievability(card, now + _STRENGTH_AHEAD)
+
+
+def next_skill(cards: Mapping[str, Card], now: datetime) -> Skill:
+    """What is most overdue; else something new; else what falls due soonest."""
+    seen = sorted((name for name in SKILLS if name in cards), key=lambda name: cards[name].due)
+    due = [name for name in seen if cards[name].due <= now]
+    new = [name for name in SKILLS if name not in cards]
+    return SKILLS[(due or new or seen)[0]]

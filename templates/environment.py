@@ -1,0 +1,68 @@
+"""One way to render, with an escaper for each format, chosen by the template's folder."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, Protocol
+
+import jinja2
+from markupsafe import Markup
+
+from templates.notations import MATHML, MATHML_BREAK, TEX, TYPST, typst_string
+
+_HERE = Path(__file__).parent
+_MATH = '<math displaystyle="true">'
+
+
+class Formula(Protocol):
+    def write(self, notation: Mapping[str, Any]) -> str: ...
+
+
+def escaped_for_typst(value: object) -> object:
+    """Numbers stay numbers; all other text becomes a string literal. Templates write code."""
+    if isinstance(value, Markup):
+        return value
+    if isinstance(value, bool):
+        return Markup(str(value).lower())
+    if isinstance(value, int | float):
+        return round(value, 2)
+    return Markup(typst_string(str(value)))
+
+
+def _mathml(formula: Formula) -> Markup:
+    pieces = formula.write(MATHML).replace(MATHML_BREAK, f"</math>{_MATH}")
+    return Markup(f"{_MATH}{pieces}</math>")
+
+
+@cache
+def _environment(typst: bool, own_folder: str | None) -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([own_folder, _HERE] if own_folder else _HERE),
+        autoescape=True,
+        finalize=escaped_for_typst if typst else None,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        mathml=_mathml,
+        tex=lambda formula: rf"\({formula.write(TEX)}\)",
+        typst=lambda formula: Markup(formula.write(TYPST)),
+        points=lambda value: f"{round(value, 2):g}",
+    )
+    return environment
+
+
+def _template(name: str, own_folder: str | None) -> jinja2.Template:
+    return _environment(name.startswith("pdf/"), own_folder).get_template(name)
+
+
+def render(name: str, own_folder: str | None = None, /, **context: object) -> str:
+    """Render a template. A file of the same name in `own_folder` takes the built-in one's place."""
+    return _template(name, own_folder).render(context)
+
+
+def macros(name: str, own_folder: str | None = None) -> Any:
+    """The macros of a template, as functions."""
+    return _template(name, own_folder).module

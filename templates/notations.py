@@ -1,0 +1,93 @@
+"""How each format spells mathematics: a function for each operation, given its spelt parts."""
+
+import re
+from collections.abc import Callable
+from html import escape
+
+Notation = dict[str, Callable[..., str]]
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def typst_string(text: str) -> str:
+    """A string literal, inside which nothing is markup."""
+    text = _CONTROLS.sub("", text).replace("\\", "\\\\").replace('"', '\\"')
+    return '"' + text.replace("\n", "\\n").replace("\t", " ") + '"'
+
+
+def _tex_text(text: str) -> str:
+    return "\\text{" + re.sub(r"[\\{}$&#^_%~<>]", " ", text) + "}"
+
+
+TYPST: Notation = {
+    "number": str,
+    "word": typst_string,
+    "+": "{} + {}".format,
+    "-": "{} - {}".format,
+    "*": "{} × {}".format,
+    "stacked": "frac({}, {})".format,
+    "^": "{}^{}".format,
+    "neg": "-{}".format,
+    "()": "({})".format,
+    "log": lambda base, of: f"ln {of}" if base == "e" else f"log_{base} {of}",
+    "max": lambda *parts: f"max({', '.join(parts)})",
+    "=": lambda *parts: " = ".join(parts),
+    "<": "{} < {}".format,
+    ">": "{} > {}".format,
+    "tagged": "{} thick ({})".format,
+}
+
+TEX: Notation = {
+    **TYPST,
+    "word": _tex_text,
+    "*": r"{} \times {}".format,
+    "stacked": r"\frac{{{}}}{{{}}}".format,
+    "^": "{}^{{{}}}".format,
+    "()": r"\left({}\right)".format,
+    "log": lambda base, of: rf"\ln {of}" if base == "e" else rf"\log_{{{base}}} {of}",
+    "max": lambda *parts: rf"\max\left({', '.join(parts)}\right)",
+    "<": r"{} \lt {}".format,
+    ">": r"{} \gt {}".format,
+    "tagged": r"{}\;({})".format,
+}
+
+# Browsers don't wrap MathML, so a formula is cut into pieces wherever a line may break.
+MATHML_BREAK = "<!---->"
+
+
+def _grouped(inner: str) -> str:
+    return f"<mrow>{inner.replace(MATHML_BREAK, '')}</mrow>"
+
+
+def _bracketed(inner: str) -> str:
+    if MATHML_BREAK in inner:  # a long sum: fixed brackets, so that it may still wrap
+        return f'<mo stretchy="false">(</mo>{inner}<mo stretchy="false">)</mo>'
+    return f"<mrow><mo>(</mo>{inner}<mo>)</mo></mrow>"
+
+
+def _infix(sign: str) -> Callable[..., str]:
+    joint = f'{MATHML_BREAK}<mo form="infix">{sign}</mo>'
+    return lambda *parts: joint.join(parts)
+
+
+MATHML: Notation = {
+    "number": "<mn>{}</mn>".format,
+    "word": lambda text: f"<mtext>{escape(text)}</mtext>",
+    "+": _infix("+"),
+    "-": _infix("−"),
+    "*": "{}<mo>×</mo>{}".format,
+    "stacked": lambda top, bottom: f"<mfrac>{_grouped(top)}{_grouped(bottom)}</mfrac>",
+    "^": lambda base, power: f"<msup>{_grouped(base)}{power}</msup>",
+    "neg": '<mo form="prefix">−</mo>{}'.format,
+    "()": _bracketed,
+    "log": lambda base, of: (
+        f'<mi>ln</mi><mspace width=".17em"/>{of}'
+        if base == "e"
+        else f'<msub><mi>log</mi><mn>{base}</mn></msub><mspace width=".17em"/>{of}'
+    ),
+    "max": lambda *parts: f"<mi>max</mi>{_bracketed('<mo>,</mo>'.join(parts))}",
+    "=": _infix("="),
+    "<": _infix("&lt;"),
+    ">": _infix("&gt;"),
+    "tagged": '{}<mspace width=".3em"/><mtext>(</mtext>{}<mtext>)</mtext>'.format,
+}
