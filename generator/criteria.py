@@ -1,7 +1,8 @@
 """Split criteria. A new one is one more entry in `CRITERIA`."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, reduce
+from operator import sub
 from typing import Any
 
 from msgspec import Struct, structs
@@ -45,18 +46,19 @@ def largest_impurity(criterion: Criterion, classes: int) -> float:
 
 
 def gini(w: Work, shares: Sequence[Number]) -> Number:
-    value: Number = 1
-    for p in shares:
-        value -= p**2
-    return value
+    return reduce(sub, [p**2 for p in shares], 1)
 
 
 def entropy(base: str) -> Impurity:
-    return lambda w, shares: -_p_log_p(w, shares, base)
+    def rule(w: Work, shares: Sequence[Number]) -> Number:
+        first, *others = _p_log_p(w, shares, base)
+        return reduce(sub, others, -first)
+
+    return rule
 
 
-def _p_log_p(w: Work, shares: Sequence[Number], base: str) -> Number:
-    return sum([p * w.log(p, base) for p in shares if p])  # 0 log 0 = 0
+def _p_log_p(w: Work, shares: Sequence[Number], base: str) -> list[Number]:
+    return [p * w.log(p, base) for p in shares if p]  # 0 log 0 = 0
 
 
 def error_rate(w: Work, shares: Sequence[Number]) -> Number:
@@ -142,7 +144,7 @@ def _entropy(log: str) -> Criterion:
         (
             Variant(
                 IMPURITY,
-                lambda w, shares: _p_log_p(w, shares, log),
+                lambda w, shares: sum(_p_log_p(w, shares, log)),
                 "left|leave out the minus sign",
                 "Entropy is never negative",
             ),

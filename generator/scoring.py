@@ -69,7 +69,7 @@ class Scorer:
                     self.criterion, classes, lambda w: self.summary(rows(w)), step=parent, note=note
                 )
             ]
-        names = f"{prefix}mean", parent, "the parent", "Before splitting", self.note(key)
+        names = f"{prefix}mean", parent, "the parent", "", self.note(key)
         return self._spread_steps(names, rows, None, ("all", "key"))
 
     def split_steps(

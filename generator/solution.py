@@ -151,7 +151,7 @@ class Solution:
 
     @cached_property
     def lines(self) -> Sequence[Line]:
-        """The worked solution. What needs no working and wasn't asked shows where it is used."""
+        """The worked solution. A tally or an unasked weight shows only where it is used."""
         lines = []
         for name, step in self.steps.items():
             asked = name in self.problem.asked
@@ -163,7 +163,7 @@ class Solution:
                 lines.append(Line(step, reason, self.answer(name)))
             elif working is not None and not working.is_literal:
                 lines.append(Line(step, equation(working, *self._sides(name)), ""))
-            elif asked or step.is_asked("final") or step.note:
+            elif (asked and working is not None) or step.note or step.ask in ("final", None):
                 lines.append(Line(step, equation(*self._sides(name, working)), ""))
         return lines
 
@@ -190,8 +190,8 @@ class Solution:
         exact, answer = self.fraction(step), self.steps[step].answer
         if exact is None or exact.denominator > _READABLE_DENOMINATOR:
             return None
-        if exact.denominator > 1 and isinstance(answer, Quantity) and not answer.as_fraction:
-            return None
+        if isinstance(answer, Quantity) and not answer.as_fraction:
+            return None if 10**self.places % exact.denominator else term(short_decimal(exact))
         return fraction(exact.numerator, exact.denominator)
 
     def _sides(self, step: str, written: Term | None = None) -> list[Term]:

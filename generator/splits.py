@@ -52,7 +52,7 @@ def parent_step(
         Quantity(0, largest_impurity(criterion, classes)),
         lambda w: impurity(w, criterion, proportions(w, counts(w))),
         "key",
-        "Before splitting",
+        "",
         note,
         apart=True,
     )
@@ -158,7 +158,7 @@ def choice_steps(
     ranked: Callable[[Work], Ranking],
     *,
     prefix: str = "",
-    section: str = "The choice",
+    section: str = "",
 ) -> list[Step]:
     """`best`, and the winner's score, which is what a multiple-choice question asks for."""
     best = f"{prefix}best"

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import jinja2
 from markupsafe import Markup
 
-from templates.notations import MATHML, MATHML_BREAK, TEX, TYPST, typst_string
+from templates.notations import MATHML, MATHML_BREAK, TEX, TYPST, typst_lines, typst_string
 
 _HERE = Path(__file__).parent
 _MATH = '<math displaystyle="true">'
@@ -49,6 +49,7 @@ def _environment(typst: bool, own_folder: str | None) -> jinja2.Environment:
         mathml=_mathml,
         tex=lambda formula: rf"\({formula.write(TEX)}\)",
         typst=lambda formula: Markup(formula.write(TYPST)),
+        typst_lines=lambda formula, width: Markup(typst_lines(formula.write(TYPST), width)),
         points=lambda value: f"{round(value, 2):g}",
     )
     return environment

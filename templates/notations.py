@@ -19,27 +19,54 @@ def _tex_text(text: str) -> str:
     return "\\text{" + re.sub(r"[\\{}$&#^_%~<>]", " ", text) + "}"
 
 
+# A notation marks where a line may break; the format decides whether it does.
+TYPST_BREAK = "\n"
+
 TYPST: Notation = {
     "number": str,
     "word": typst_string,
-    "+": "{} + {}".format,
-    "-": "{} - {}".format,
+    "+": "{}\n+ {}".format,
+    "-": "{}\n- {}".format,
     "*": "{} × {}".format,
-    "stacked": "frac({}, {})".format,
+    "stacked": lambda top, bottom: f"frac({top}, {bottom})".replace(TYPST_BREAK, " "),
     "^": "{}^{}".format,
     "neg": "-{}".format,
-    "()": "({})".format,
+    # Around a long sum the brackets don't stretch, so that it can still break.
+    "()": lambda inner: rf"\({inner}\)" if len(inner) > 40 else f"({inner})".replace("\n", " "),
     "log": lambda base, of: f"ln {of}" if base == "e" else f"log_{base} {of}",
     "max": lambda *parts: f"max({', '.join(parts)})",
-    "=": lambda *parts: " = ".join(parts),
-    "<": "{} < {}".format,
-    ">": "{} > {}".format,
+    "=": lambda *parts: "\n= ".join(parts),
+    "<": "{}\n< {}".format,
+    ">": "{}\n> {}".format,
     "tagged": "{} thick ({})".format,
 }
 
+_FRACTION = re.compile(r"frac\(([^,]*), ([^()]*)\)")
+
+
+def typst_lines(spelt: str, letters: int) -> str:
+    """Typst never wraps a displayed formula, so break it to a width, counted in letters."""
+    if len(spelt) <= letters:
+        return spelt
+    lines, width = [""], 0.0
+    for piece in spelt.split(TYPST_BREAK):
+        seen = _FRACTION.sub(lambda parts: max(parts.groups(), key=len), piece)
+        size = 1.05 * len(seen) + 1.5 * seen.count("×")
+        if width and width + size > letters:
+            lines.append("quad")
+            width = 2
+        lines[-1] += f" {piece}"
+        width += size
+    return " \\ & && ".join(lines)
+
+
 TEX: Notation = {
-    **TYPST,
+    "number": str,
     "word": _tex_text,
+    "+": "{} + {}".format,
+    "-": "{} - {}".format,
+    "neg": "-{}".format,
+    "=": lambda *parts: " = ".join(parts),
     "*": r"{} \times {}".format,
     "stacked": r"\frac{{{}}}{{{}}}".format,
     "^": "{}^{{{}}}".format,

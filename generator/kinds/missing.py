@@ -1,6 +1,8 @@
 """`missing`: recover a count, from the totals or from a given impurity, and then find the gain."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import sub
 from random import Random
 from typing import ClassVar, Self
 
@@ -48,10 +50,7 @@ INVERT: Role[Clue] = Role("invert")
 
 
 def _remainder(w: Work, total: int, others: Sequence[int]) -> Number:
-    value = w.number(total)
-    for other in others:
-        value -= w.number(other)
-    return value
+    return reduce(sub, map(w.number, others), w.number(total))
 
 
 def _impurity(criterion: Criterion, counts: Counts) -> float:
@@ -188,7 +187,7 @@ class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
 
         note = f"the one count that gives that {self.measure.noun}" if self._by_impurity else ""
         return [
-            Step("count", "Missing count", Count(0), count, "final", "The count", note, apart=True),
+            Step("count", "Missing count", Count(0), count, "final", "", note, apart=True),
             parent_step(
                 self.measure,
                 len(parent),

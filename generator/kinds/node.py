@@ -69,7 +69,6 @@ class NodeProblem(CountsProblem, frozen=True, kw_only=True, tag="node"):
             parent_step(measure, len(counts), lambda w: counts),
             label=f"{capital(measure.noun)} of the node",
             ask="final",
-            section="",
         )
         if self.form == "proportions":
             shares = self._shares

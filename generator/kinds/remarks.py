@@ -31,7 +31,8 @@ def averaging_remark(solution: Solution, names: Iterable[str], prefix: str = "")
         for name in names
     ]
     values = "; ".join(
-        f"{decimal(after, solution.places)} after {name}, a gain of {decimal(gain, solution.places)}"
+        f"{decimal(after, solution.places)} after {name}, "
+        f"a gain of {decimal(gain, solution.places)}"
         for name, after, gain in misled
         if differs(after, solution.floats[f"{prefix}{name}.after"])
     )
@@ -43,5 +44,5 @@ def averaging_remark(solution: Solution, names: Iterable[str], prefix: str = "")
     remark = f"{lead} unweighted average of the children would wrongly give {values}."
     best = f"{prefix}best"
     if best in solution.steps and trap[best] != solution.key(best):
-        remark += f" It would also choose {listed(sorted(trap[best]))}."
+        remark += f" It would lead to choosing {listed(sorted(trap[best]))}."
     return remark

@@ -226,7 +226,7 @@ class CompareProblem(SplitProblem, frozen=True, kw_only=True, tag="compare"):
 
 
 def _under(criterion: str, step: Step) -> Step:
-    section = f"{step.section} ({criterion})"
+    section = f"{step.section} ({criterion})" if step.section else ""
     return structs.replace(step, label=f"{step.label} ({criterion})", section=section)
 
 

@@ -16,8 +16,9 @@ from generator.solution import Line, Solution
 from generator.wording import counted
 
 _MOST_KEY_COLUMNS = 7
+_LONGEST_LABEL = 42
 _LINES_ON_A_PAGE = 20
-_PAGE_HEIGHT = 640  # points, with a little to spare on Letter
+_PAGE_HEIGHT = 660  # points, with a little to spare on Letter
 
 
 class Box(Struct, frozen=True):
@@ -91,7 +92,7 @@ class Question:
     @property
     def columns(self) -> int:
         """Boxes in a row, so that the rows come out even."""
-        rows = -(-len(self.boxes) // 6)
+        rows = -(-len(self.boxes) // (6 if len(self.boxes) <= 30 else 8))
         return max(4, -(-len(self.boxes) // rows))
 
     @property
@@ -108,6 +109,12 @@ class Question:
     def sections(self) -> list[tuple[str, list[Line]]]:
         grouped = groupby(self.solution.lines, lambda line: line.step.section)
         return [(section, list(lines)) for section, lines in grouped]
+
+    @property
+    def label_width(self) -> int:
+        """Letters to set aside for the labels of the working; a longer one wraps."""
+        steps = [line.step for line in self.solution.lines]
+        return min(_LONGEST_LABEL, 1 + max(len(step.label) + len(step.note) for step in steps))
 
     @property
     def is_long(self) -> bool:
