@@ -63,4 +63,6 @@ def write_table(path, rows, seed):
             region, use, channel = rng.choice("NSEW"), rng.choice("PBF"), rng.choice("XY")
             risk = 0.2 + 0.3 * (age < 30) + 0.2 * (region == "N") + income / 1000
             claim = "yes" if rng.random() < risk else "no"
-            writer.writerow([age, income, region, use, channel, claim, round(rng.gauss(risk, 1), 2)])
+            writer.writerow(
+                [age, income, region, use, channel, claim, round(rng.gauss(risk, 1), 2)]
+            )

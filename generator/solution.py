@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from generator.answers import Members, Quantity
 from generator.arithmetic import UNWORKABLE, Traced, Work, Written
@@ -19,8 +19,10 @@ from generator.terms import Term, equation, fraction, term
 # Past this a fraction tells a reader less than its decimal does.
 _READABLE_DENOMINATOR = 100_000
 
+Trap = tuple[Mistake, Variant, Any]
 
-class Line(Struct, frozen=True):
+
+class Line(Struct, frozen=True, gc=False):
     """One step of a worked solution."""
 
     step: Step
@@ -28,17 +30,35 @@ class Line(Struct, frozen=True):
     conclusion: str  # an answer that the equation doesn't end in, such as a choice
 
 
+class _Known(Struct, gc=False):
+    """What has been worked out about one step so far."""
+
+    fraction: Fraction | UnsetType | None = UNSET
+    working: Term | UnsetType | None = UNSET
+    sides: Sequence[Term] = ()  # its value as a fraction, where that helps, and as a decimal
+    answer: str = ""
+    equation: Term | None = None
+    traps: list[Trap] | None = None
+
+
+@lru_cache(maxsize=30_000)
+def _shared(identity: Hashable, places: int) -> _Known:
+    """The pool of hand-sized splits is small, so a class's problems repeat one another's steps."""
+    return _Known()
+
+
 class Solution:
     """Everything is worked on first use and kept, so hold on to one for as long as it is needed."""
 
-    def __init__(self, problem: Problem, places: int = 4) -> None:
+    def __init__(self, problem: Problem, places: int = WORKING_PLACES) -> None:
         self.problem = problem
         self.places = places
         self.steps: dict[str, Step] = {step.id: step for step in problem.steps()}
         self.floats = Work(self.steps)
-        self._fractions: dict[str, Fraction | None] = {}
-        self._shown: dict[str, Any] = {}
-        self._workings: dict[str, Term | None] = {}
+        self._known = {
+            name: _Known() if step.identity is None else _shared(step.identity, places)
+            for name, step in self.steps.items()
+        }
         self._mistaken: dict[Variant, Work] = {}
         self._untouched: dict[Role[Any], dict[str, Any]] = {}
 
@@ -59,10 +79,10 @@ class Solution:
     @cached_property
     def upstream_roles(self) -> dict[str, set[Role[Any]]]:
         """For each step, the roles played in it or in any step that it rests on."""
+        trace = self.trace
         roles: dict[str, set[Role[Any]]] = {}
         for step in self.steps:
-            inputs = [roles[earlier] for earlier in self.trace.inputs[step]]
-            roles[step] = set(self.trace.roles[step]).union(*inputs)
+            roles[step] = set(trace.roles[step]).union(*map(roles.__getitem__, trace.inputs[step]))
         return roles
 
     def key(self, step: str) -> Any:
@@ -72,11 +92,12 @@ class Solution:
 
     def fraction(self, step: str) -> Fraction | None:
         """A number's exact value, or None if it is irrational."""
-        if step not in self._fractions:
+        known = self._known[step]
+        if known.fraction is UNSET:
             from generator.exact import rational
 
-            self._fractions[step] = rational(self.exact[step])
-        return self._fractions[step]
+            known.fraction = rational(self.exact[step])
+        return known.fraction
 
     def decimal(self, step: str) -> str:
         exact = self.fraction(step)
@@ -84,10 +105,11 @@ class Solution:
 
     def answer(self, step: str) -> str:
         """The key for people: "49/300 = 0.1633", "7", "A and B"."""
-        answer = self.steps[step].answer
-        if isinstance(answer, Quantity):
-            return str(equation(*self._sides(step)))
-        return answer.show(self.key(step))
+        known, answer = self._known[step], self.steps[step].answer
+        if not known.answer:
+            numeric = isinstance(answer, Quantity)
+            known.answer = str(equation(*self._sides(step))) if numeric else self.typed(step)
+        return known.answer
 
     def typed(self, step: str, value: Any = None) -> str:
         """The key, or another value of the step, as a student would type it."""
@@ -99,22 +121,27 @@ class Solution:
     def mistaken(self, variant: Variant) -> Work:
         """The steps with one mistake made throughout."""
         if variant not in self._mistaken:
-            role = variant.role
-            if role not in self._untouched:
-                self._untouched[role] = {
-                    step: self.floats[step]
-                    for step, roles in self.upstream_roles.items()
-                    if role not in roles
-                }
-            self._mistaken[variant] = Work(self.steps, variant, self._untouched[role])
+            self._mistaken[variant] = Work(self.steps, variant, self._untouched.get(variant.role))
         return self._mistaken[variant]
 
-    def traps(self, step: str) -> Iterator[tuple[Mistake, Variant, Any]]:
+    def traps(self, step: str) -> Iterable[Trap]:
         """Each mistake that reaches a step, with the value that it gives there."""
-        roles = self.upstream_roles[step]
+        if self.steps[step].identity is None:
+            return self._traps(step)
+        known = self._known[step]
+        if known.traps is None:
+            known.traps = list(self._traps(step))
+        return known.traps
+
+    def _traps(self, step: str) -> Iterator[Trap]:
+        upstream = self.upstream_roles
+        for role in upstream[step] - self._untouched.keys():
+            self._untouched[role] = {
+                name: self.floats[name] for name, roles in upstream.items() if role not in roles
+            }
         for mistake in self.problem.mistakes():
             for variant in mistake.variants:
-                if variant.role in roles:
+                if variant.role in upstream[step]:
                     work = self.mistaken(variant)
                     try:
                         value = work[step]
@@ -124,82 +151,84 @@ class Solution:
                         yield mistake, variant, value
 
     def working(
-        self, step: str, values: Work | None = None, typed: Mapping[str, Term] | None = None
+        self, step: str, values: Work, typed: Mapping[str, Term] | None = None
     ) -> tuple[Term | None, object]:
         """A step's formula written out, and the record on which a mistake took effect in it.
 
-        By default it is the key's. `values` is another pass, with a mistake or a student's own
-        numbers, and `typed` holds those numbers as the student wrote them.
+        `values` is a pass with the key, a mistake or a student's own numbers, and `typed` holds
+        those numbers as the student wrote them.
         """
 
         def shown(earlier: str) -> Any:
-            if values is None or not differs(values[earlier], self.floats[earlier]):
+            if values is self.floats or not differs(values[earlier], self.floats[earlier]):
                 return self.shown(earlier)
             if typed and earlier in typed:
                 return typed[earlier]
             return self._literal(earlier, values[earlier])
 
-        pen = Written(self.floats if values is None else values, shown, self.places)
+        pen = Written(values, shown, self.places)
         written = self.steps[step].formula(pen)
         return written if isinstance(written, Term) else None, pen.erred_at
 
     def shown(self, step: str) -> Any:
         """A step's key as it appears in later working."""
-        if step not in self._shown:
-            self._shown[step] = self._show(step)
-        return self._shown[step]
-
-    @cached_property
-    def lines(self) -> Sequence[Line]:
-        """The worked solution. A tally or an unasked weight shows only where it is used."""
-        lines = []
-        for name, step in self.steps.items():
-            asked = name in self.problem.asked
-            if step.ask is None and not asked:
-                continue
-            working = self._key_working(name)
-            if step.answer.decides:
-                reason = None if working is None or working.is_literal else working
-                lines.append(Line(step, reason, self.answer(name)))
-            elif working is not None and not working.is_literal:
-                lines.append(Line(step, equation(working, *self._sides(name)), ""))
-            elif (asked and working is not None) or step.note or step.ask in ("final", None):
-                lines.append(Line(step, equation(*self._sides(name, working)), ""))
-        return lines
+        if not isinstance(self.steps[step].answer, Quantity):
+            return self._literal(step, self.key(step))
+        working = self._key_working(step)
+        if working is not None and working.is_literal:
+            return working  # a weight stays 4/12
+        first = self._sides(step)[0]
+        rough = self.places < WORKING_PLACES and "." in first.text
+        return self._literal(step, self.floats[step]) if rough else first
 
     def is_worked(self, step: str) -> bool:
         """Whether a step takes working, and isn't just read off the data."""
         working = self._key_working(step)
         return working is not None and not working.is_literal
 
+    @cached_property
+    def lines(self) -> Sequence[Line]:
+        """The worked solution. A tally or an unasked weight shows only where it is used."""
+        lines, asked = [], self.problem.asked
+        for name, step in self.steps.items():
+            if step.ask is None and name not in asked:
+                continue
+            known = self._known[name]
+            if known.equation is not None:
+                lines.append(Line(step, known.equation, ""))
+                continue
+            working, worked = self._key_working(name), self.is_worked(name)
+            if step.answer.decides:
+                lines.append(Line(step, working if worked else None, self.answer(name)))
+            elif working is not None and worked:
+                known.equation = equation(working, *self._sides(name))
+                lines.append(Line(step, known.equation, ""))
+            elif working is not None and working.op == "/" and name in asked:
+                lines.append(Line(step, equation(working, term(self.decimal(name))), ""))
+            elif step.note or step.ask in ("final", None):
+                lines.append(Line(step, equation(*self._sides(name)), ""))
+        return lines
+
     def _key_working(self, step: str) -> Term | None:
-        if step not in self._workings:
-            self._workings[step] = self.working(step)[0]
-        return self._workings[step]
+        known = self._known[step]
+        if known.working is UNSET:
+            known.working = self.working(step, self.floats)[0]
+        return known.working
 
-    def _show(self, step: str) -> Any:
-        if not isinstance(self.steps[step].answer, Quantity):
-            return self._literal(step, self.key(step))
-        working = self._key_working(step)
-        if working is not None and working.is_literal:
-            return working  # a weight stays 4/12
-        neat = self._neat(step)
-        return self._literal(step, self.floats[step]) if neat is None else neat
-
-    def _neat(self, step: str) -> Term | None:
-        exact, answer = self.fraction(step), self.steps[step].answer
-        if exact is None or exact.denominator > _READABLE_DENOMINATOR:
-            return None
-        if isinstance(answer, Quantity) and not answer.as_fraction:
-            return None if 10**self.places % exact.denominator else term(short_decimal(exact))
-        return fraction(exact.numerator, exact.denominator)
-
-    def _sides(self, step: str, written: Term | None = None) -> list[Term]:
-        """A value as a fraction, where that helps, and as a decimal."""
-        neat = written if written is not None and written.op == "/" else self._neat(step)
-        if neat is None:
-            return [term(self.decimal(step))]
-        return [neat] if neat.op == "number" else [neat, term(self.decimal(step))]
+    def _sides(self, step: str) -> Sequence[Term]:
+        known = self._known[step]
+        if not known.sides:
+            exact, answer = self.fraction(step), self.steps[step].answer
+            as_fraction = isinstance(answer, Quantity) and answer.as_fraction
+            if exact is None or exact.denominator > _READABLE_DENOMINATOR:
+                known.sides = [term(self.decimal(step))]
+            elif as_fraction and exact.denominator > 1:
+                neat = fraction(exact.numerator, exact.denominator)
+                known.sides = [neat, term(self.decimal(step))]
+            else:
+                ends = 10**self.places % exact.denominator == 0
+                known.sides = [term(short_decimal(exact) if ends else self.decimal(step))]
+        return known.sides
 
     def _literal(self, step: str, value: Any) -> Any:
         answer = self.steps[step].answer

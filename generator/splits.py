@@ -1,8 +1,8 @@
 """The steps that score candidate splits and choose among them, for every kind that has any."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from generator.answers import Choice, Quantity
 from generator.arithmetic import Work
@@ -29,9 +29,10 @@ from generator.wording import capital
 
 Counts = tuple[int, ...]
 Split = tuple[Counts, ...]
-# Counts are read through the work, so they may be earlier steps or follow an earlier choice.
+# Counts that are earlier steps, or that follow an earlier choice, are read through the work.
 CountsOf = Callable[[Work], Sequence[Number]]
 SplitOf = Callable[[Work], Sequence[Sequence[Number]]]
+_A_SHARE = Quantity(0, 1)
 
 
 def totals(split: Sequence[Sequence[Number]]) -> Counts:
@@ -39,29 +40,45 @@ def totals(split: Sequence[Sequence[Number]]) -> Counts:
     return tuple(map(sum, zip(*split, strict=True)))
 
 
+class _Layout(Struct, frozen=True, gc=False):
+    children: Sequence[Child]
+    sizes: tuple[Number, ...]
+
+    @staticmethod
+    def of(split: Sequence[Sequence[Number]]) -> "_Layout":
+        parent = totals(split)
+        return _Layout([Child(counts, parent) for counts in split], tuple(map(sum, split)))
+
+
 def impurity(w: Work, criterion: Criterion, shares: Sequence[Number]) -> Number:
     return w.noted(w.apply(criterion.role, criterion.impurity, shares))
 
 
 def parent_step(
-    criterion: Criterion, classes: int, counts: CountsOf, *, step: str = "parent", note: str = ""
+    criterion: Criterion,
+    classes: int,
+    counts: Counts | CountsOf,
+    *,
+    step: str = "parent",
+    note: str = "",
 ) -> Step:
+    fixed = isinstance(counts, tuple)
     return Step(
         step,
         f"{capital(criterion.noun)} of the parent",
         Quantity(0, largest_impurity(criterion, classes)),
-        lambda w: impurity(w, criterion, proportions(w, counts(w))),
+        lambda w: impurity(w, criterion, proportions(w, counts(w) if callable(counts) else counts)),
         "key",
-        "",
-        note,
+        note=note,
         apart=True,
+        identity=(criterion, counts) if fixed else None,
     )
 
 
 def candidate_steps(
     criterion: Criterion,
     classes: int,
-    split: SplitOf,
+    split: Split | SplitOf,
     *,
     prefix: str,
     name: str,
@@ -71,40 +88,48 @@ def candidate_steps(
 ) -> list[Step]:
     """Children, weights, `after` and `gain` of one candidate. `notes` has an entry a child."""
     most = largest_impurity(criterion, classes)
-    an_impurity = Quantity(0, most)
+    an_impurity, noun = Quantity(0, most), capital(criterion.noun)
     children = [f"{prefix}.child{i + 1}" for i in range(len(notes))]
     weights = [f"{prefix}.weight{i + 1}" for i in range(len(notes))]
+    fixed = None if callable(split) else _Layout.of(split)
+
+    def layout(w: Work) -> _Layout:
+        return fixed or _Layout.of(split(w) if callable(split) else split)
 
     def child_step(index: int) -> Step:
         def formula(w: Work) -> Number:
-            counts = split(w)
-            if not any(counts[index]):  # only on a student's own branch or tally
+            child = layout(w).children[index]
+            if not any(child.counts):  # only on a student's own branch or tally
                 return w.number(0)
-            child = Child(counts[index], totals(counts))
             return impurity(w, criterion, w.apply(PROPORTIONS, own_proportions, child))
 
-        label = f"{capital(criterion.noun)} of {name}, child {index + 1}"
-        return Step(children[index], label, an_impurity, formula, "all", section, notes[index])
+        label = f"{noun} of {name}, child {index + 1}"
+        step = children[index], label, an_impurity, formula
+        identity = fixed and (criterion, fixed.children[index])
+        return Step(*step, section=section, note=notes[index], identity=identity)
 
     def weight_step(index: int) -> Step:
         def formula(w: Work) -> Number:
-            return w.apply(WEIGHT, share_of_records, Share(list(map(sum, split(w))), index))
+            return w.apply(WEIGHT, share_of_records, Share(layout(w).sizes, index))
 
-        label = f"Weight of {name}, child {index + 1}"
-        return Step(weights[index], label, Quantity(0, 1), formula, "all", section)
+        step = weights[index], f"Weight of {name}, child {index + 1}", _A_SHARE, formula
+        return Step(*step, section=section, identity=fixed and (WEIGHT, fixed.sizes, index))
 
     def combine(w: Work) -> Number:
-        at = Children(list(map(sum, split(w))), [w[s] for s in weights], [w[s] for s in children])
+        at = Children(layout(w).sizes, [w[s] for s in weights], [w[s] for s in children])
         return w.apply(COMBINE, criterion.combine, at)
 
+    identity = fixed and (criterion, split)
     steps = [
         *map(child_step, range(len(notes))),
         *map(weight_step, range(len(notes))),
-        *closing_steps(criterion, most, combine, prefix, name, section, parent),
+        *closing_steps(criterion, most, combine, prefix, name, section, parent, identity),
     ]
     if criterion.extra_steps:
-        extra = criterion.extra_steps(prefix, name, weights)
-        steps += [structs.replace(step, section=section) for step in extra]
+        steps += [
+            structs.replace(step, section=section, identity=identity and (identity, index))
+            for index, step in enumerate(criterion.extra_steps(prefix, name, weights))
+        ]
     return steps
 
 
@@ -116,6 +141,7 @@ def closing_steps(
     name: str,
     section: str,
     parent: str,
+    identity: Hashable = None,
 ) -> tuple[Step, Step]:
     """A candidate's `after` and `gain`."""
     after = f"{prefix}.after"
@@ -128,6 +154,7 @@ def closing_steps(
             "key",
             section,
             apart=True,
+            identity=identity and (identity, COMBINE),
         ),
         Step(
             f"{prefix}.gain",
@@ -137,6 +164,7 @@ def closing_steps(
             "final",
             section,
             apart=True,
+            identity=identity and (identity, GAIN),
         ),
     )
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 from msgspec import Struct
@@ -38,6 +38,8 @@ class Step(Struct, frozen=True, eq=False):
     note: str = ""  # what it is worked on, such as "North (4, 2)"
     apart: bool = False  # a fair draw keeps its key away from its mistakes' values
     wording: str = ""  # the label in this version's own words, where that is clearer
+    # Steps with one identity have the same value, working and traps, which are then worked once.
+    identity: Hashable = None
 
     def is_asked(self, ask: Ask) -> bool:
         return self.ask is not None and ASKS.index(ask) <= ASKS.index(self.ask)

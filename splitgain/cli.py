@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import signal
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +17,7 @@ from generator.errors import InputError
 from generator.wording import counted
 from splitgain import options
 from splitgain.options import option
+from splitgain.parallel import RARE_SWEEPS
 
 if TYPE_CHECKING:
     from splitgain.staging import Written
@@ -250,22 +252,29 @@ def demo(directory: str, force: bool | None) -> None:
         click.echo(f"  {Path(directory, name)}: {what}")
 
 
+def run(arguments: Sequence[str]) -> int:
+    """Run one command, and return its exit status."""
+    try:
+        return cli.main(arguments, prog_name="splitgain", standalone_mode=False) or 0
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
+    except (InputError, click.ClickException) as error:
+        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
+        click.echo(f"Error: {' '.join(message.split())}", err=True)
+        return _BAD_INPUT
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Stopped.", err=True)
+        return _INTERRUPTED
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     # Told to stop, a run unwinds as it does on Ctrl-C and removes its half-written output.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        status = cli.main(prog_name="splitgain", standalone_mode=False)
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
-        status = 0
-    except (InputError, click.ClickException) as error:
-        message = error.format_message() if isinstance(error, click.ClickException) else str(error)
-        click.echo(f"Error: {' '.join(message.split())}", err=True)
-        status = _BAD_INPUT
-    except (click.Abort, KeyboardInterrupt):
-        click.echo("Stopped.", err=True)
-        status = _INTERRUPTED
+    gc.set_threshold(RARE_SWEEPS)
+    status = run(sys.argv[1:])
+    gc.freeze()  # spares the interpreter a last sweep through sympy
     sys.exit(status)

@@ -1,7 +1,9 @@
 """The options that say what to draw. They mean the same in every command."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, Literal, TypedDict
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
+from typing import Any, Literal, TypedDict, TypeVar
 
 import msgspec
 
@@ -11,6 +13,10 @@ from generator.recipe import Recipe
 from generator.sampling import fresh_seed
 from generator.settings import Marking
 from generator.steps import Ask
+from splitgain.parallel import meanwhile
+
+T = TypeVar("T")
+_WORTH_A_CORE = 40  # problems
 
 # An exam's conventions, as the options that it sets.
 EXAMS: dict[str, dict[str, Any]] = {
@@ -102,6 +108,13 @@ def seed_and_marking(options: Mapping[str, Any]) -> tuple[int, Marking]:
     return seed, converted(
         {key: options[key] for key in ("places", "tolerance") if key in options}, Marking
     )
+
+
+def while_loading(deal: Callable[[], T], problems: int) -> T:
+    """Drawing needs no sympy and writing does, so a long deal runs while sympy loads."""
+    if problems < _WORTH_A_CORE or "sympy" in sys.modules:
+        return deal()
+    return meanwhile(deal, lambda: import_module("generator.exact"))
 
 
 def whole_count(count: object, most: int) -> int:

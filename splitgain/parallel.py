@@ -1,17 +1,27 @@
 """Spreads a long job over the processor's cores, and shows its progress."""
 
+import gc
 import os
 import signal
 import sys
+import threading
+import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 T = TypeVar("T")
 R = TypeVar("R")
 
+# Allocations between sweeps of the collector. These jobs make many objects and few cycles.
+RARE_SWEEPS = 100_000
 _MOST_WORKERS = 8
-_LONG_JOB = 40  # batches; fewer are over before a bar could be read
+_LONG_JOB = 45  # batches; fewer are over before a bar could be read
 _job: Callable[[int], Any]
 
 
@@ -36,39 +46,72 @@ def _with_progress(results: Iterator[R], length: int, label: str) -> Iterator[R]
 
 def _workers() -> int:
     """Forking needs no pickling or start-up, but is safe only in a process with one thread."""
-    if sys.platform != "linux":
-        return 1
     threads = Path("/proc/self/task")
-    alone = threads.is_dir() and len(list(threads.iterdir())) == 1
-    return min(_MOST_WORKERS, len(os.sched_getaffinity(0))) if alone else 1
+    if sys.platform != "linux" or not threads.is_dir() or len(list(threads.iterdir())) > 1:
+        return 1
+    from multiprocessing import current_process
+
+    if current_process().daemon:  # it may have no children
+        return 1
+    return min(_MOST_WORKERS, len(os.sched_getaffinity(0)))
+
+
+@contextmanager
+def _pool(workers: int, job: Callable[[int], Any]) -> Iterator["Executor"]:
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import active_children, get_context
+
+    others = set(active_children())
+    pool = ProcessPoolExecutor(workers, get_context("fork"), _start, (job, os.getpid()))
+    try:
+        yield pool
+    except BaseException:
+        for worker in set(active_children()) - others:
+            worker.kill()
+        raise
+    finally:
+        pool.shutdown()
 
 
 def _results(work: Callable[[T], R], batches: Sequence[T]) -> Iterator[R]:
-    workers = min(_workers(), len(batches))
+    workers = min(_workers(), len(batches)) if len(batches) > 1 else 1
     if workers < 2:
         yield from map(work, batches)
         return
-    import multiprocessing
-    from concurrent.futures import ProcessPoolExecutor
-
-    if multiprocessing.current_process().daemon:  # it may have no children
-        yield from map(work, batches)
-        return
-    pool = ProcessPoolExecutor(
-        workers, multiprocessing.get_context("fork"), _start, (lambda i: work(batches[i]),)
-    )
-    try:
-        yield from pool.map(_run, range(len(batches)))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    with _pool(workers, lambda index: work(batches[index])) as pool:
+        futures = deque(pool.submit(_run, index) for index in range(len(batches)))
+        while futures:
+            yield futures.popleft().result()
 
 
-def _start(job: Callable[[int], Any]) -> None:
+def _start(job: Callable[[int], Any], parent: int) -> None:
     global _job
     _job = job
+    gc.freeze()  # sweeping the parent's objects would copy their pages
+    gc.set_threshold(RARE_SWEEPS)
+    os.environ["RAYON_NUM_THREADS"] = "1"  # Typst's own threads would only contend
+    threading.Thread(target=_watch, args=(parent,), daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent winds the job up
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
+def _watch(parent: int) -> None:
+    """A worker whose parent was killed outright would otherwise wait for ever."""
+    while os.getppid() == parent:
+        time.sleep(1)
+    os._exit(1)
+
+
 def _run(index: int) -> Any:
     return _job(index)
+
+
+def meanwhile(work: Callable[[], R], chore: Callable[[], object]) -> R:
+    """The result of `work`, done on another core while this one does a chore such as importing."""
+    if _workers() < 2:
+        return work()
+    with _pool(1, lambda _: work()) as pool:
+        future = pool.submit(_run, 0)
+        chore()
+        result: R = future.result()
+    return result

@@ -1,6 +1,7 @@
 """`worksheet`: draws an assignment and writes its folder. `add`: more sheets for late students."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import count
 from os import PathLike
 from pathlib import Path
@@ -22,8 +23,8 @@ from generator.recipe import Recipe
 from generator.sampling import Dealer, fresh_seed
 from grader.classwork.identity import Directory
 from grader.intake.columns import described
-from grader.intake.files import collect
 from grader.intake.roster import read_roster
+from splitgain.drawing import while_loading
 from splitgain.folder import RECORD, load_assignment
 from splitgain.outputs.collecting import (
     add_blank_answers,
@@ -64,14 +65,18 @@ def worksheet(
     seed = fresh_seed() if plan.blank.seed is None else plan.blank.seed
     recipes = tuple(each if isinstance(each, Recipe) else None for each in plan.questions)
     blank = structs.replace(plan.blank, seed=seed, recipes=recipes)
-    assignment, warnings = _dealt(blank, plan.questions, people)
+    deal = partial(_dealt, blank, plan.questions, people)
+    assignment, warnings = while_loading(deal, len(people) * len(plan.questions))
     replacing = (folder / RECORD).exists()
     with staged(folder, remove=(*_WRITTEN, *_MARKING) if replacing else ()) as new:
         warnings += _set_aside(folder, new) if replacing else []
-        warnings += write_sheets(assignment, new)
-        write_blank_answers(assignment, new / _ANSWERS)
-        write_form_questions(assignment, new / "form-questions.txt")
-        _write_record(assignment, new)
+
+        def write_the_rest() -> None:
+            write_blank_answers(assignment, new / _ANSWERS)
+            write_form_questions(assignment, new / "form-questions.txt")
+            _write_record(assignment, new)
+
+        warnings += write_sheets(assignment, new, also=write_the_rest)
     return Written(folder, seed, len(people), plan.warnings + warnings)
 
 
@@ -166,6 +171,8 @@ def _write_record(assignment: Assignment, folder: Path) -> None:
 
 def _set_aside(folder: Path, new: Path) -> list[str]:
     """Marking done for the old assignment must neither be lost nor apply to the new one."""
+    from grader.intake.files import collect
+
     marking = [name for name in _MARKING if (folder / name).exists()]
     try:
         typed = (folder / _ANSWERS).exists() and bool(

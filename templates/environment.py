@@ -1,7 +1,7 @@
 """One way to render, with an escaper for each format, chosen by the template's folder."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -29,6 +29,8 @@ def escaped_for_typst(value: object) -> object:
     return Markup(typst_string(str(value)))
 
 
+# A term is immutable and known by identity, and a class's problems share many.
+@lru_cache(maxsize=20_000)
 def _mathml(formula: Formula) -> Markup:
     pieces = formula.write(MATHML).replace(MATHML_BREAK, f"</math>{_MATH}")
     return Markup(f"{_MATH}{pieces}</math>")

@@ -66,14 +66,16 @@ class NodeProblem(CountsProblem, frozen=True, kw_only=True, tag="node"):
     def steps(self) -> list[Step]:
         measure, counts = self.measure, self.parent
         node = structs.replace(
-            parent_step(measure, len(counts), lambda w: counts),
+            parent_step(measure, len(counts), counts),
             label=f"{capital(measure.noun)} of the node",
             ask="final",
         )
         if self.form == "proportions":
             shares = self._shares
             node = structs.replace(
-                node, formula=lambda w: impurity(w, measure, [w.number(p) for p in shares])
+                node,
+                identity=None,
+                formula=lambda w: impurity(w, measure, [w.number(p) for p in shares]),
             )
         if self.form != "largest":
             return [node]

@@ -87,7 +87,7 @@ class SplitProblem(CountsProblem, frozen=True, kw_only=True, tag="split"):
             parent_step(
                 measure,
                 len(parent),
-                lambda w: parent,
+                parent,
                 step=f"{prefix}parent",
                 note=bracketed(parent),
             )
@@ -107,7 +107,7 @@ class SplitProblem(CountsProblem, frozen=True, kw_only=True, tag="split"):
         steps = candidate_steps(
             measure,
             len(split[0]),
-            lambda w: split,
+            split,
             prefix=prefix + name,
             name=name,
             notes=[
@@ -130,6 +130,7 @@ class SplitProblem(CountsProblem, frozen=True, kw_only=True, tag="split"):
             ),
             ask="final",
             apart=False,
+            identity=None,
         )
         return [*steps, equal_gain]
 

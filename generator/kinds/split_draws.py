@@ -1,8 +1,9 @@
 """Draws fair candidate splits of one parent, plain or with a twist."""
 
 from collections.abc import Callable
-from functools import lru_cache
-from math import gcd
+from functools import cache, lru_cache
+from itertools import combinations_with_replacement
+from math import gcd, lcm
 from random import Random
 
 from msgspec import Struct
@@ -19,6 +20,7 @@ from generator.splits import Counts, Split, candidate_steps, parent_step
 from generator.steps import Step
 
 _TRIES_PER_PARENT = 12
+_MAY_BE_PURE = 0.15
 
 
 class _Level(Struct, frozen=True):
@@ -45,9 +47,14 @@ class _Candidate(Struct, frozen=True):
     def score(self) -> float:
         return self.scores[0]
 
-    @property
-    def has_pure_child(self) -> bool:
-        return any(max(child) == sum(child) for child in self.split)
+
+def _has_pure_child(split: Split) -> bool:
+    return any(max(child) == sum(child) for child in split)
+
+
+@cache
+def _divisors(number: int) -> int:
+    return sum(number % n == 0 for n in range(1, number))
 
 
 # What each twist wants of the winner and its chief rival, given the least clear lead.
@@ -64,7 +71,7 @@ _RIVALRIES: dict[str | None, _Rivalry] = {
     "equal-sizes": _beats,
     "tie": lambda a, b, lead: same(a.score, b.score),
     "pure-child-loses": lambda a, b, lead: (
-        _beats(a, b, lead) and b.has_pure_child and not a.has_pure_child
+        _beats(a, b, lead) and _has_pure_child(b.split) and not _has_pure_child(a.split)
     ),
     "trap-picks-wrong": lambda a, b, lead: (
         _beats(a, b, lead) and b.averaged_score - a.averaged_score >= lead
@@ -91,7 +98,9 @@ def draw_candidates(
     # More cells need more records, and so larger denominators, than the easy level has.
     if classes * children > 6:
         least, most, level = max(least, 2 * max(classes, children) + 4), 30, _LEVELS[1]
-    parent = _parent(rng, rng.randint(least, most), classes, children, recipe.twist)
+    # Sizes with many divisors more often give small denominators without a pure child.
+    records = max(rng.randint(least, most), rng.randint(least, most), key=_divisors)
+    parent = _parent(rng, records, classes, children, recipe.twist)
     criteria = recipe.criterion.split("+")
     if recipe.twist == "criteria-disagree" and len(criteria) < 2:
         raise InputError("The twist criteria-disagree needs two criteria or more.")
@@ -128,7 +137,17 @@ def _parent(
         return tuple(times * n for n in partition(rng, records // times, classes))
     if twist == "equal-sizes" and records % children:
         return None
-    return partition(rng, records, classes, least=2)
+    # The more even of two, since a class of two or three records leaves few splits.
+    return max((partition(rng, records, classes, least=2) for _ in range(2)), key=min)
+
+
+@cache
+def _sizes(records: int, children: int) -> list[Counts]:
+    """The unequal sizes that children can have, those that give small denominators first."""
+    firsts = combinations_with_replacement(range(2, records // 2 + 1), children - 1)
+    ways = [(*some, records - sum(some)) for some in firsts if records - sum(some) >= some[-1]]
+    unequal = [way for way in ways if way[0] < way[-1]]
+    return sorted(unequal, key=lambda way: (lcm(records, *way), -way[0]))
 
 
 def _split_of(rng: Random, parent: Counts, children: int, twist: str | None) -> list[Counts]:
@@ -138,16 +157,22 @@ def _split_of(rng: Random, parent: Counts, children: int, twist: str | None) -> 
     if twist == "equal-sizes":
         sizes = (sum(parent) // children,) * children
     else:
-        sizes = partition(rng, sum(parent), children, least=2)
-    # Each class leans toward a place in the line, which is then cut into children.
-    leanings = [rng.random() for _ in parent]
-    line = sorted((leanings[k] + rng.random(), k) for k, n in enumerate(parent) for _ in range(n))
-    classes = [k for _, k in line]
-    split = []
-    for size in sizes:
-        child, classes = classes[:size], classes[size:]
-        split.append(tuple(map(child.count, range(len(parent)))))
-    return split
+        ways = _sizes(sum(parent), children)
+        sizes = ways[int(len(ways) * rng.random() ** 2)]
+    # A pure child is easy to work and keeps denominators small, so it would turn up too often.
+    inset = twist != "pure-child-loses" and rng.random() > _MAY_BE_PURE
+    left, split = list(parent), []
+    for size in sizes[:-1]:
+        child, later = [], sum(left)
+        for available in left:
+            later -= available
+            least, most = max(0, size - later), min(available, size)
+            edge = inset and most - least > 1
+            child.append(least + edge + int(rng.random() * (most - least + 1 - 2 * edge)))
+            size -= child[-1]
+        split.append(tuple(child))
+        left = [a - b for a, b in zip(left, child, strict=True)]
+    return [*split, tuple(left)]
 
 
 def _candidate(
@@ -169,11 +194,11 @@ class _Trial(CountsProblem, frozen=True, kw_only=True):
     def steps(self) -> list[Step]:
         split, parent = self.candidates[0], self.parent
         return [
-            parent_step(self.measure, len(parent), lambda w: parent),
+            parent_step(self.measure, len(parent), parent),
             *candidate_steps(
                 self.measure,
                 len(parent),
-                lambda w: split,
+                split,
                 prefix="A",
                 name="A",
                 notes=" " * len(split),

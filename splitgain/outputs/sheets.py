@@ -1,9 +1,12 @@
 """Handouts and solutions, as PDF and as HTML."""
 
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from msgspec import Struct
+from markupsafe import Markup
 
 from generator.assignment import Assignment, Version
 from splitgain.outputs.questions import Sheet
@@ -11,15 +14,12 @@ from splitgain.outputs.rendering import rendered
 from splitgain.parallel import batched, spread
 from splitgain.staging import file_stem
 
+if TYPE_CHECKING:
+    from splitgain.outputs.pdf import Pdf
+
 PRINT_FILE = "all-versions.pdf"
 # Typst's memory grows with a document, so solutions are set a few versions at a time.
 _BATCH = 3
-
-
-class _Typeset(Struct):
-    handouts: list[bytes] = []
-    solutions: bytes = b""
-    unprintable: set[str] = set()
 
 
 def handout_stem(version: Version) -> str:
@@ -28,46 +28,67 @@ def handout_stem(version: Version) -> str:
 
 
 def write_sheets(
-    assignment: Assignment, folder: Path, only: Collection[str] | None = None
+    assignment: Assignment,
+    folder: Path,
+    only: Collection[str] | None = None,
+    also: Callable[[], None] = lambda: None,
 ) -> list[str]:
-    """Write solutions, and the handouts of all versions or `only` some. Returns warnings."""
-    handouts = folder / "handouts"
-    handouts.mkdir(exist_ok=True)
-    warnings: list[str] = []
-    if "pdf" in assignment.sheets.formats:
-        warnings = _write_pdfs(assignment, folder, only)
-    if "html" in assignment.sheets.formats:
-        for version in assignment.versions:
-            if only is None or version.id in only:
-                page = _source("html/handout.html", assignment, sheet=Sheet(assignment, version))
-                (handouts / f"{handout_stem(version)}.html").write_bytes(page.encode())
-        sheets = (Sheet(assignment, version) for version in assignment.versions)
-        page = _source("html/solutions.html", assignment, sheets=sheets)
+    """Write solutions, and the handouts of all versions or `only` some. Returns warnings.
+
+    `also` is other writing, to share the cores with.
+    """
+    (folder / "handouts").mkdir(exist_ok=True)
+    versions, formats = assignment.versions, assignment.sheets.formats
+    issued = [version for version in versions if only is None or version.id in only]
+    jobs: list[tuple[str, Callable[[], Any]]] = []
+    for form in formats:
+        solve = _WRITERS[form][0]
+        jobs += [(form, partial(solve, assignment, some)) for some in batched(versions, _BATCH)]
+    jobs.append(("also", also))
+    for form in formats:
+        hand_out = _WRITERS[form][1]
+        jobs += [
+            (f"{form} handouts", partial(hand_out, assignment, some, folder / "handouts"))
+            for some in batched(issued, _BATCH)
+        ]
+    done = defaultdict(list)
+    for name, result in spread(lambda job: (job[0], job[1]()), jobs, "Writing sheets"):
+        done[name].append(result)
+
+    if "html" in formats:
+        page = _source("html/solutions.html", assignment, articles=map(Markup, done["html"]))
         (folder / "solutions.html").write_bytes(page.encode())
-    return warnings
+    if "pdf" not in formats:
+        return []
+    from splitgain.outputs.pdf import font_warnings, join
+
+    join([pdf.data for pdf in done["pdf"]], folder / "solutions.pdf")
+    handouts = [pdf for some in done["pdf handouts"] for pdf in some]
+    if only is None:
+        join([pdf.data for pdf in handouts], folder / "handouts" / PRINT_FILE, fresh_leaves=True)
+    return font_warnings(frozenset().union(*(pdf.unprintable for pdf in handouts)))
 
 
 def write_solution(assignment: Assignment, path: Path) -> list[str]:
     """One version's working alone, in the format that the path's ending names."""
-    sheets = [Sheet(assignment, assignment.versions[0])]
     if path.suffix.lower() == ".html":
-        path.write_bytes(_source("html/solutions.html", assignment, sheets=sheets).encode())
+        articles = [Markup(_html_solutions(assignment, assignment.versions))]
+        path.write_bytes(_source("html/solutions.html", assignment, articles=articles).encode())
         return []
-    from splitgain.outputs.pdf import font_warnings, typeset
+    from splitgain.outputs.pdf import font_warnings
 
-    pdf = typeset(_source("pdf/solutions.typ", assignment, sheets=sheets))
+    pdf = _pdf_solutions(assignment, assignment.versions)
     path.write_bytes(pdf.data)
     return font_warnings(pdf.unprintable)
 
 
 def write_self_study(assignment: Assignment, path: Path) -> None:
     """One PDF for someone who marks their own work: a handout, and then its solutions."""
-    from splitgain.outputs.pdf import join, typeset
+    from splitgain.outputs.pdf import join
 
-    sheet = Sheet(assignment, assignment.versions[0])
-    handout = _source("pdf/handout.typ", assignment, sheet=sheet, fillable=False)
-    solutions = _source("pdf/solutions.typ", assignment, sheets=[sheet])
-    join([typeset(handout).data, typeset(solutions).data], path, fresh_leaves=True)
+    handout = _pdf_handout(assignment, Sheet(assignment, assignment.versions[0]))
+    solutions = _pdf_solutions(assignment, assignment.versions)
+    join([handout.data, solutions.data], path, fresh_leaves=True)
 
 
 def _source(template: str, assignment: Assignment, **context: object) -> str:
@@ -77,32 +98,47 @@ def _source(template: str, assignment: Assignment, **context: object) -> str:
     )
 
 
-def _write_pdfs(assignment: Assignment, folder: Path, only: Collection[str] | None) -> list[str]:
-    from splitgain.outputs.pdf import Pdf, font_warnings, join, typeset
+def _html_solutions(assignment: Assignment, versions: Sequence[Version]) -> str:
+    sheets = [Sheet(assignment, version) for version in versions]
+    return "".join(_source("html/solution.html", assignment, sheet=sheet) for sheet in sheets)
 
-    def handout(sheet: Sheet, *, fillable: bool = False) -> Pdf:
-        return typeset(_source("pdf/handout.typ", assignment, sheet=sheet, fillable=fillable))
 
-    def set_batch(versions: Sequence[Version]) -> _Typeset:
-        done = _Typeset()
-        sheets = [Sheet(assignment, version) for version in versions]
-        for version, sheet in zip(versions, sheets, strict=True):
-            if only is None or version.id in only:
-                pdf = handout(sheet)
-                done.handouts.append(data := pdf.data)
-                done.unprintable |= pdf.unprintable
-                if assignment.sheets.fillable:
-                    data = _typeable(handout(sheet, fillable=True).data, sheet)
-                (folder / "handouts" / f"{handout_stem(version)}.pdf").write_bytes(data)
-        done.solutions = typeset(_source("pdf/solutions.typ", assignment, sheets=sheets)).data
-        return done
+def _html_handouts(assignment: Assignment, versions: Sequence[Version], folder: Path) -> None:
+    for version in versions:
+        page = _source("html/handout.html", assignment, sheet=Sheet(assignment, version))
+        (folder / f"{handout_stem(version)}.html").write_bytes(page.encode())
 
-    batches = list(spread(set_batch, batched(assignment.versions, _BATCH), "Typesetting"))
-    join([batch.solutions for batch in batches], folder / "solutions.pdf")
-    if only is None:
-        every = [handout for batch in batches for handout in batch.handouts]
-        join(every, folder / "handouts" / PRINT_FILE, fresh_leaves=True)
-    return font_warnings(set().union(*(batch.unprintable for batch in batches)))
+
+def _pdf_solutions(assignment: Assignment, versions: Sequence[Version]) -> "Pdf":
+    from splitgain.outputs.pdf import typeset
+
+    sheets = [Sheet(assignment, version) for version in versions]
+    return typeset(_source("pdf/solutions.typ", assignment, sheets=sheets))
+
+
+def _pdf_handout(assignment: Assignment, sheet: Sheet, *, fillable: bool = False) -> "Pdf":
+    from splitgain.outputs.pdf import typeset
+
+    return typeset(_source("pdf/handout.typ", assignment, sheet=sheet, fillable=fillable))
+
+
+def _pdf_handouts(assignment: Assignment, versions: Sequence[Version], folder: Path) -> list["Pdf"]:
+    """Returns them as they are to be printed, with no form fields."""
+    plain = []
+    for version in versions:
+        sheet = Sheet(assignment, version)
+        plain.append(_pdf_handout(assignment, sheet))
+        data = plain[-1].data
+        if assignment.sheets.fillable:
+            data = _typeable(_pdf_handout(assignment, sheet, fillable=True).data, sheet)
+        (folder / f"{handout_stem(version)}.pdf").write_bytes(data)
+    return plain
+
+
+_WRITERS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
+    "pdf": (_pdf_solutions, _pdf_handouts),
+    "html": (_html_solutions, _html_handouts),
+}
 
 
 def _typeable(pdf: bytes, sheet: Sheet) -> bytes:

@@ -1,0 +1,76 @@
+"""Times the practice pages over HTTP, with 50,000 answers already in the history."""
+
+import re
+import statistics
+import subprocess
+import time
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from random import Random
+from urllib.parse import urlencode
+from urllib.request import urlopen
+
+from generator.sampling import Dealer
+from grader.marking.marker import Mark
+from splitgain.practice.history import opened, prepare
+from splitgain.practice.server import HISTORY
+from splitgain.practice.skills import SKILLS
+
+ANSWERS = 50_000
+ROUNDS = 600
+
+
+def fill(path, rng):
+    prepare(path)
+    problems = {name: Dealer(1).deal(skill.recipe(), "") for name, skill in SKILLS.items()}
+    mark = Mark("mistake", ("unweighted-average",), 0, "0.1234", None, "", "", "")
+    with opened(path) as history:
+        answers = 0
+        while answers < ANSWERS:
+            skill = rng.choice(list(SKILLS))
+            exercise = history.exercise(history.add_exercise(problems[skill], skill))
+            when = datetime.now(UTC) - timedelta(days=rng.uniform(0, 365))
+            history.record(exercise, dict.fromkeys(exercise.problem.asked, mark), when)
+            history.update(exercise, rating=1, finished=True)
+            answers += len(exercise.problem.asked)
+
+
+def measure(command):
+    rng, data = Random(), Path("practice-data")
+    fill(data / HISTORY, rng)
+    arguments = [*command, "practice", "--port", "0", "--no-browser", "--data", str(data)]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            address = re.search(r"http://\S+", server.stdout.readline())[0]
+            times = {"next problem": [], "check an answer": [], "progress page": []}
+
+            def timed(job, url, form=None):
+                """A form's post, and the page that it leads to."""
+                began = time.perf_counter()
+                with urlopen(url, form and urlencode(form).encode()) as response:
+                    page = response.read().decode()
+                times[job].append(1000 * (time.perf_counter() - began))
+                return response.url, page
+
+            for number in range(ROUNDS):
+                url, page = timed(
+                    "next problem", f"{address}problems", {"topic": rng.choice(list(SKILLS))}
+                )
+                boxes = re.findall(r'<input name="([^"]+)"', page)
+                timed(
+                    "check an answer", url, {"turn": 0} | {box: _guess(box, rng) for box in boxes}
+                )
+                if number % 20 == 0:
+                    timed("progress page", f"{address}progress")
+        finally:
+            server.terminate()
+    print("\n| page | median ms | 95th percentile ms |\n|---|---|---|")
+    for job, each in times.items():
+        print(
+            f"| {job} | {statistics.median(each):.0f} | {statistics.quantiles(each, n=20)[-1]:.0f} |"
+        )
+
+
+def _guess(box, rng):
+    names = {"best": "A", "line": "2", "picture": "II", "weakest": "t2"}
+    return names.get(box.rpartition(".")[2], f"{rng.uniform(0, 0.5):.4f}")
