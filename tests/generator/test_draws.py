@@ -1,0 +1,138 @@
+from collections import Counter
+from fractions import Fraction
+from itertools import permutations, product
+
+import pytest
+
+from generator.errors import InputError
+from generator.precision import Precision
+from generator.recipe import Recipe
+from generator.sampling import Dealer
+from generator.solution import Solution
+from tests.by_hand import habits, shares_of, work
+
+
+def draw(count, seed=1, places=4, **recipe):
+    return Dealer(seed, Precision(places=places)).version(1, [Recipe(**recipe)] * count)
+
+
+def gains(problem, habit=None, measure="gini"):
+    return [v for step, v in work(problem.candidates, habit, measure).items() if "gain" in step]
+
+
+def shape(candidates):
+    orders = permutations(range(len(candidates[0][0])))
+    return min(
+        tuple(sorted(tuple(sorted(tuple(c[k] for k in order) for c in s)) for s in candidates))
+        for order in orders
+    )
+
+
+@pytest.mark.parametrize(
+    "recipe",
+    [
+        *({"level": level} for level in ("easy", "medium", "hard")),
+        *(
+            {"classes": k, "children": c, "candidates": n}
+            for k, c, n in product((2, 5), (2, 4), (2, 4))
+        ),
+        {"kind": "split", "classes": 3, "children": 3},
+        {"criterion": "entropy"},
+        {"criterion": "error"},
+    ],
+    ids=str,
+)
+def test_every_draw_is_fair(recipe):
+    measure = recipe.get("criterion", "gini")
+    for problem in draw(25, **recipe):
+        splits = problem.candidates
+        assert len({tuple(map(sum, zip(*split, strict=True))) for split in splits}) == 1
+        assert all(any(child) and min(child) >= 0 for split in splits for child in split)
+        assert sum(map(sum, splits[0])) <= 30
+        key, averaged = work(splits, None, measure), work(splits, "averages", measure)
+        assert all(v.denominator <= 1000 for v in key.values() if isinstance(v, Fraction))
+        for name, habit, used in habits(len(splits[0][0]), len(splits[0]), measure):
+            for step, value in work(splits, habit, used).items():
+                untouched = (habit and step == "parent") or (
+                    habit in ("stops", "reverses") and "gain" not in step
+                )
+                assert untouched or abs(value - key[step]) >= 0.002, (splits, name, step)
+                if not untouched and habit != "averages" and step != "parent":
+                    assert abs(value - averaged[step]) >= 0.002, (splits, name, step)
+        ranked = sorted([0, *gains(problem, None, measure)])
+        assert ranked[1] >= 0.005
+        assert ranked[-1] - ranked[-2] >= 0.005
+
+
+def test_two_places_keep_the_trap_and_the_runner_up_two_units_away():
+    for problem in draw(30, places=2):
+        true, averaged = gains(problem), gains(problem, "averages")
+        assert abs(true[0] - true[1]) >= 0.02
+        assert all(abs(a - b) >= 0.02 for a, b in zip(true, averaged, strict=True))
+
+
+def test_no_twins_in_a_large_assignment():
+    dealer = Dealer(7)
+    problems = [p for number in range(150) for p in dealer.version(number, [Recipe()] * 10)]
+    assert len({shape(p.candidates) for p in problems}) == 1500
+    assert not dealer.warnings
+    winners = Counter(gains(p).index(max(gains(p))) for p in problems)
+    assert min(winners.values()) > 650
+    assert {p.layout for p in problems} == {"table", "tree", "prose"}
+
+
+def test_a_small_pool_is_used_up_and_then_reused_evenly():
+    dealer = Dealer(7)
+    versions = [dealer.version(number, [Recipe(kind="node")] * 10) for number in range(50)]
+    shapes = [[shape(p.candidates) for p in version] for version in versions]
+    assert all(len(set(version)) == 10 for version in shapes)
+    assert len({each for version in shapes[:19] for each in version}) == 190
+    uses = Counter(each for version in shapes for each in version)
+    assert max(uses.values()) - min(uses.values()) <= 1
+    assert "reuse" in dealer.warnings[0]
+
+
+def test_a_version_larger_than_the_pool_is_refused():
+    with pytest.raises(InputError, match=r"Only .* different node problems"):
+        draw(60, kind="node", level="easy")
+
+
+def has_pure_child(split):
+    return any(max(child) == sum(child) for child in split)
+
+
+TWISTS = {
+    "no-gain": lambda p: sorted(gains(p))[0] == 0 < sorted(gains(p))[1],
+    "equal-sizes": lambda p: all(len(set(map(sum, split))) == 1 for split in p.candidates),
+    "tie": lambda p: gains(p).count(max(gains(p))) == 2,
+    "pure-child-loses": lambda p: (
+        not has_pure_child(p.candidates[gains(p).index(max(gains(p)))])
+        and any(map(has_pure_child, p.candidates))
+    ),
+    "trap-picks-wrong": lambda p: (
+        gains(p).index(max(gains(p))) != gains(p, "averages").index(max(gains(p, "averages")))
+    ),
+}
+
+
+@pytest.mark.parametrize("twist", TWISTS)
+@pytest.mark.parametrize("size", [{}, {"classes": 3, "children": 3, "candidates": 3}], ids=str)
+def test_twists(twist, size):
+    assert all(map(TWISTS[twist], draw(10, twist=twist, **size)))
+
+
+def test_criteria_can_be_made_to_disagree():
+    for problem in draw(5, criterion="gini+entropy", twist="criteria-disagree"):
+        gini, entropy = gains(problem), gains(problem, None, "entropy")
+        assert gini.index(max(gini)) != entropy.index(max(entropy))
+        assert {"gini.best", "entropy.best"} <= set(problem.asked)
+
+
+def test_forms():
+    for problem in draw(5, kind="split", form="equal-weights"):
+        assert Solution(problem).fraction("A.equal_gain") == gains(problem, "averages")[0]
+        assert {"A.gain", "A.equal_gain"} <= set(problem.asked)
+    for problem in draw(5, kind="node", form="largest"):
+        assert Solution(problem).fraction("largest") == 1 - Fraction(1, len(problem.parent))
+    for problem in draw(5, kind="node", form="proportions"):
+        assert f"{float(shares_of(problem.parent)[0]):g}" in str(problem.statement())

@@ -1,0 +1,264 @@
+"""Answers from wherever they were collected. All the students and files are simulated."""
+
+import json
+import zipfile
+from datetime import datetime
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+import splitgain
+from tests.by_hand import read_rows, sheet, versions, write_rows
+
+ROSTER = [
+    ["ID", "Name", "Email"],
+    ["007123", "Ann Lee", "ann@example.org"],
+    ["008", "José Müller", "jose@example.org"],
+    ["9", "Bo Li", "bo@example.org"],
+]
+CONFIG = """
+roster = "roster.csv"
+formats = ["html"]
+due = 2027-01-20T17:00:00
+[[questions]]
+splits = ["(5,0) (4,6)", "(6,1) (3,5)"]
+"""
+
+
+@pytest.fixture
+def rows():
+    """A row a student, of whom José averages without weights."""
+    write_rows("roster.csv", ROSTER)
+    Path("a.toml").write_text(CONFIG)
+    splitgain.worksheet("a", config="a.toml", seed=1)
+    return [
+        {"student": version["student"], **sheet(version, habit)}
+        for version, habit in zip(versions("a"), (None, "averages", None), strict=True)
+    ]
+
+
+CLEAN = {"007123": 6, "008": 4, "9": 6}
+
+
+def graded(*files):
+    results = splitgain.grade("a", files, force=True)
+    scores = {paper.student: paper.score for paper in results.papers}
+    return scores, [(item.student, item.step) for item in results.review]
+
+
+def answers(row):
+    return {step: text for step, text in row.items() if step != "student"}
+
+
+def workbook(path, rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(list(row))
+    book.save(path)
+    return path
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("delimiter", [",", ";", "\t"])
+def test_a_sheet_as_people_save_it(rows, encoding, delimiter):
+    header = [f" {title.upper().replace('.', ' ')} " for title in rows[0]][::-1]
+    body = [[text.replace(".", ",") for text in row.values()][::-1] for row in rows]
+    body[0][-1], body[1][-1], body[2][-1] = "7123", "müller, josé", "BO@example.org"
+    table = [["Week 3"], [], header, body[0], [""] * 7, *body[1:]]
+    assert graded(write_rows("s.csv", table, encoding, delimiter=delimiter)) == (CLEAN, [])
+
+
+def test_the_blank_sheet_filled_in(rows):
+    book = openpyxl.load_workbook("a/answers.xlsx")
+    for cells, row in zip(list(book.active)[1:], rows[:2], strict=False):
+        assert {cell.number_format for cell in cells} == {"@"}
+        for cell, text in zip(cells[2:], answers(row).values(), strict=True):
+            cell.value = text
+    book.save("a/answers.xlsx")
+    assert graded("a/answers.xlsx") == ({"007123": 6, "008": 4}, [("9", "absent")])
+    assert [row["score"] for row in read_rows("a/graded/gradebook.csv")] == ["6", "4", ""]
+
+
+def test_a_row_per_answer(rows):
+    long = [[row["student"], step, text] for row in rows for step, text in answers(row).items()]
+    assert graded(write_rows("s.csv", [["Student", "Step", "Answer"], *long[::-1]])) == (CLEAN, [])
+
+
+def titles():
+    return Path("a/form-questions.txt").read_text().splitlines()[1:]
+
+
+def google(rows, stamps):
+    header = ["Timestamp", "Username", "Total score"]
+    header += [title + end for title in titles() for end in ("", " [Score]", " [Feedback]")]
+    emails = {line[0]: line[2] for line in ROSTER}
+    return [
+        header,
+        *(
+            [stamp, emails[row["student"]], "0.00 / 0"]
+            + [cell for text in answers(row).values() for cell in (text, "-- / 0", "")]
+            for row, stamp in zip(rows, stamps, strict=True)
+        ),
+    ]
+
+
+def test_google_forms_zipped(rows):
+    write_rows("Form.csv", google(rows, ["2027/01/08 11:49:31 AM GMT+8"] * 3))
+    with zipfile.ZipFile("Form.csv.zip", "w") as archive:
+        archive.write("Form.csv")
+    assert graded("Form.csv.zip") == (CLEAN, [])
+
+
+@pytest.mark.parametrize(
+    "lead",
+    [
+        ["ID", "Start time", "Completion time", "Email", "Name", "Total points", "Quiz feedback"],
+        [
+            "Kennung",
+            "Startzeit",
+            "Fertigstellungszeit",
+            "Adresse",
+            "Person",
+            "Gesamtpunkte",
+            "Quiz-Feedback",
+        ],
+    ],
+)
+def test_microsoft_forms_whose_id_numbers_the_response(rows, lead):
+    header = lead + [
+        start + title for title in titles() for start in ("", "Points - ", "Feedback - ")
+    ]
+    when = datetime(2027, 1, 8, 9, 30)
+    body = [
+        [number, when, when, "anonymous", person[1], None, None]
+        + [cell for text in answers(row).values() for cell in (text, 0, None)]
+        for number, row, person in zip((9, 8, 7123), rows, ROSTER[1:], strict=True)
+    ]
+    assert graded(workbook("f.xlsx", [header, *body])) == (CLEAN, [])
+
+
+def attempts(rows, *stamps):
+    """Ann's first row is right, and her second averages."""
+    again = rows[1] | {"student": "007123"}
+    return write_rows("s.csv", google([*rows, again], [stamps[0]] * 3 + [stamps[1]]))
+
+
+@pytest.mark.parametrize(
+    ("stamps", "score", "review"),
+    [
+        (("2027/01/08 1:00:00 PM GMT+8", "2027/01/08 11:00:00 AM GMT+8"), 6, False),
+        (("2027/01/08 1:00:00 PM GMT+8", "2027/01/08 11:00:00 AM GMT-5"), 4, False),
+        (("14/01/2027 09:00:00", "09/01/2027 10:00:00"), 6, False),
+        (("1/9/2027 9:00:00", "1/14/2027 10:00:00"), 4, False),
+        (("2027-01-20 16:59:00", "2027-01-20 17:01:00"), 6, True),
+        (("", ""), 4, True),
+    ],
+)
+def test_the_latest_timely_attempt_counts(rows, stamps, score, review):
+    assert graded(attempts(rows, *stamps)) == (
+        CLEAN | {"007123": score},
+        [("007123", "attempt")] * review,
+    )
+    (note,) = json.loads(Path("a/graded/results.json").read_bytes())["notes"]
+    assert "was not counted" in note["reason"]
+
+
+def test_the_first_attempt_can_count_or_the_instructor_can_pick(rows):
+    path = attempts(rows, "2027-01-10 10:00", "2027-01-11 10:00")
+    splitgain.worksheet("a", config="a.toml", seed=1, attempt="first", force=True)
+    assert graded(path) == (CLEAN, [])
+    write_rows(
+        "a/overrides.csv", [{"student": "007123", "step": "attempt", "read_as": "s.csv, row 5"}]
+    )
+    assert graded(path) == (CLEAN | {"007123": 4}, [])
+
+
+def test_an_lms_zip_with_bad_files_in_it(rows):
+    def saved(index):
+        version = versions("a")[index]
+        fields = {"version": version["id"], "student": version["student"]}
+        return json.dumps({"splitgain": 1, **fields, "answers": answers(rows[index])})
+
+    with zipfile.ZipFile("z.zip", "w") as archive:
+        archive.writestr("Ann Lee_51_assignsubmission_file_/answers.json", saved(0))
+        archive.writestr("mullerjose_902_77_answers.json", saved(1))
+        archive.writestr("Bo Li_53_assignsubmission_file_/copy.json", saved(0))
+        archive.writestr("../../broken.pdf", "%PDF")
+        archive.writestr("__MACOSX/._answers.json", "")
+    scores, review = graded("z.zip")
+    assert scores == {"007123": 6, "008": 4}
+    assert [step for _, step in review] == ["file z.zip/../../broken.pdf", "student", "absent"]
+
+
+def test_nothing_is_dropped_in_silence(rows):
+    table = [row | {"version": "", "Comments": "hi"} for row in rows]
+    table[0]["student"], table[1]["version"] = "Anne Lee", "V99"
+    for row in table:
+        row["Q1.bset"] = row.pop("Q1.best")
+    scores, review = graded(write_rows("s.csv", table))
+    assert scores == {"008": 3, "9": 5}
+    assert set(review) == {
+        *(("", f"column {title}") for title in ("Comments", "Q1.bset", "Q1.best")),
+        *[("Anne Lee", "student"), ("007123", "absent"), ("008", "version")],
+    }
+    assert "Is it 007123?" in Path("a/graded/review.csv").read_text()
+
+
+def test_an_unquoted_decimal_comma_is_not_marked_under_the_wrong_steps(rows):
+    write_rows("s.csv", rows)
+    Path("s.csv").write_text(Path("s.csv").read_text().replace("9,0.", "9,0,", 1))
+    scores, review = graded("s.csv")
+    assert ("9" in scores, ("9", "row") in review) == (False, True)
+
+
+def test_lost_zeros_match_only_where_one_student_fits():
+    write_rows("r.csv", [["ID"], ["007"], ["07"], ["0012"]])
+    splitgain.worksheet("a", roster="r.csv", count=1, formats=["html"])
+    table = [{"student": who, **sheet(versions("a")[2])} for who in ("7", "12")]
+    scores, review = graded(write_rows("s.csv", table))
+    assert (scores, review[0]) == ({"0012": 6}, ("s.csv, row 2", "student"))
+
+
+@pytest.mark.parametrize(
+    ("cell", "read", "verdict"),
+    [
+        (datetime(2027, 1, 8), "1/8", "correct"),
+        (datetime(2027, 8, 1), "1/8", "correct"),
+        ("8-Jan", "1/8", "correct"),
+        ("01-Aug", "1/8", "correct"),
+        ("1/8/2027", "1/8", "correct"),
+        (datetime(2027, 1, 7), "1/7", "wrong"),
+        (datetime(1936, 7, 1), "7/36", "wrong"),
+        ("3-Feb", "3-Feb", "unreadable"),
+        ("1-Jan", "1-Jan", "unreadable"),
+        ("#DIV/0!", "#DIV/0!", "unreadable"),
+    ],
+)
+def test_a_fraction_that_became_a_date(cell, read, verdict):
+    splitgain.worksheet("a", questions=[{"splits": ["(5,1) (2,4)"]}], ask="final", formats=["html"])
+    results = splitgain.grade("a", workbook("s.xlsx", [["student", "Q1.A.gain"], ["x", cell]]))
+    mark = results.papers[0].marks["Q1.A.gain"]
+    assert (mark.answer, mark.verdict) == (read, verdict)
+    assert (len(results.notes), len(results.review)) == (
+        (0, 1) if verdict == "unreadable" else (1, 0)
+    )
+
+
+def test_a_date_with_two_possible_readings_goes_to_review_though_one_is_the_key():
+    splitgain.worksheet(
+        "a", questions=[{"splits": ["(2,1,1)"]}], criterion="entropy", formats=["html"]
+    )
+    results = splitgain.grade("a", write_rows("s.csv", [["student", "Q1.parent"], ["x", "2-Mar"]]))
+    assert results.papers[0].score == 0
+    assert "3/2 or 2/3" in results.review[0].reason
+
+
+def test_files_past_a_limit_are_refused(rows, refused):
+    with Path("big.csv").open("wb") as file:
+        file.truncate(51 * 2**20)
+    assert "limit of 50 MB" in refused("grade", "a", "big.csv")
+    with zipfile.ZipFile("bomb.zip", "w") as archive:
+        archive.writestr("a.csv", "x")
+        archive.filelist[0].file_size = 2**30
+    assert "limit of 500 MB" in refused("grade", "a", "bomb.zip")

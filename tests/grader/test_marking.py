@@ -1,0 +1,166 @@
+import json
+from fractions import Fraction
+from pathlib import Path
+from random import Random
+
+import pytest
+
+import splitgain
+from generator.recipe import Recipe
+from generator.sampling import Dealer
+from tests.by_hand import habits, half_up, typed, work
+
+ROWS = json.loads((Path(__file__).parents[1] / "cases/marking.json").read_bytes())
+SPLIT = [[(3, 1), (1, 5)]]
+PAIR = [[(5, 0), (4, 6)], [(6, 1), (3, 5)]]
+
+
+def drawn(count, **recipe):
+    return [problem.candidates for problem in Dealer(5).version(1, [Recipe(**recipe)] * count)]
+
+
+def verdicts(candidates, answers, **options):
+    return [mark.verdict for mark in splitgain.check(candidates, answers, **options).steps.values()]
+
+
+@pytest.mark.parametrize("row", ROWS, ids=lambda row: f"{row['why']}: {row['answers']}")
+def test_the_table_of_cases(row):
+    steps = splitgain.check(row["candidates"], row["answers"], **row.get("options", {})).to_dict()[
+        "steps"
+    ]
+    for step, expected in row["expect"].items():
+        verdict, _, mistake = expected.partition(":")
+        if verdict == "no-credit":
+            assert steps[step]["credit"] == 0
+        else:
+            assert steps[step]["verdict"] == verdict
+        assert not mistake or mistake in steps[step]["mistakes"]
+        assert steps[step]["answer"] == row["answers"][step]
+
+
+SHAPES = [
+    {"classes": k, "children": c, "criterion": criterion}
+    for k, c in ((2, 2), (3, 2), (2, 3), (5, 4))
+    for criterion in ("gini", "entropy", "error")
+]
+
+
+@pytest.mark.parametrize("shape", SHAPES, ids=str)
+def test_every_planted_mistake_is_named_from_the_gain_alone(shape):
+    for candidates in drawn(10, kind="split", **shape):
+        for name, habit, measure in habits(*shape.values()):
+            gain = typed(work(candidates, habit, measure))["A.gain"]
+            mark = splitgain.check(
+                candidates, {"A.gain": gain}, criterion=shape["criterion"]
+            ).steps["A.gain"]
+            assert (mark.verdict, name in mark.mistakes) == ("mistake", True), (candidates, name)
+
+
+@pytest.mark.parametrize("shape", SHAPES, ids=str)
+def test_working_rounded_to_four_places_is_always_correct(shape):
+    for candidates in drawn(30, **shape):
+        answers = typed(work(candidates, None, shape["criterion"], half_up))
+        assert set(verdicts(candidates, answers, criterion=shape["criterion"])) == {"correct"}
+
+
+def test_few_random_numbers_get_a_name():
+    rng = Random(1)
+    named = [
+        bool(splitgain.check(candidates, {step: f"{rng.uniform(0, 0.5):.4f}"}).steps[step].mistakes)
+        for candidates in drawn(100)
+        for step in ("parent", "A.after", "A.gain")
+        for _ in range(15)
+    ]
+    assert sum(named) / len(named) <= 0.02
+
+
+def test_inventing_numbers_or_copying_another_version_earns_little():
+    rng, problems = Random(2), drawn(300)
+
+    def invented():
+        values = {"parent": Fraction(rng.randrange(3000, 5000), 10_000)}
+        for name in "AB":
+            after = Fraction(rng.randrange(1000, 3000), 10_000)
+            values |= {f"{name}.after": after, f"{name}.gain": values["parent"] - after}
+        return values
+
+    for values in (
+        [invented() for _ in problems],
+        [work(each) for each in problems[1:] + problems[:1]],
+    ):
+        scores = [splitgain.check(c, typed(v)).score for c, v in zip(problems, values, strict=True)]
+        assert sum(scores) / (6 * len(scores)) < 0.05
+
+
+def test_feedback_is_in_the_students_numbers():
+    assert splitgain.check(SPLIT, {"A.after": "0.3264"}).steps["A.after"].feedback == (
+        "You averaged the two impurities: (3/8 + 5/18)/2 = 0.3264. The children hold 4 and 6 of "
+        "the 10 records, so weight them: 4/10 × 3/8 + 6/10 × 5/18 = 19/60 = 0.3167."
+    )
+    assert (
+        splitgain.check(SPLIT, {"A.gain": "0.154"})
+        .steps["A.gain"]
+        .feedback.startswith("Did you average")
+    )
+
+
+@pytest.mark.parametrize(
+    ("answers", "expected"),
+    [
+        ({"A.gain": "", "B.gain": "", "best": "A"}, "unsupported"),
+        ({"A.gain": "0", "B.gain": "0", "best": "A"}, "unsupported"),
+        ({"A.gain": "0", "B.gain": "0", "best": "tie"}, "wrong"),
+        ({"A.gain": "0.091", "B.gain": "0.1157", "best": "A"}, "unsupported"),
+        ({"A.gain": "7", "B.gain": "0.1157", "best": "A"}, "unsupported"),
+        (
+            {"A.after": "0.32", "A.gain": "", "B.after": "51/140", "B.gain": "", "best": "A"},
+            "correct",
+        ),
+        ({"best": "B"}, "wrong"),
+        ({"best": "A or B"}, "unreadable"),
+        ({"best": "not B"}, "unreadable"),
+        ({"best": "A is better than B"}, "unreadable"),
+        ({"best": "Split A, because B has a lower gain"}, "correct"),
+        ({"best": "B is a better split"}, "wrong"),
+    ],
+)
+def test_choices(answers, expected):
+    assert verdicts(PAIR, answers)[-1] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [("tie", "correct"), ("B & A", "correct"), ("B", "imprecise")]
+)
+def test_ties(text, expected):
+    assert verdicts([[(2, 0), (3, 3)], [(3, 3), (2, 0)]], {"best": text}) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        ("0.1635", {}, "correct"),
+        ("0.1636", {}, "imprecise"),
+        ("0.1600", {}, "imprecise"),
+        ("1633/10000", {}, "correct"),
+        ("49000000000001/300000000000000", {}, "wrong"),
+        ("0.16", {"places": 2}, "correct"),
+        ("0.1633", {"places": 6}, "imprecise"),
+        ("0.163333", {"places": 6}, "correct"),
+        ("0.1642", {"tolerance": 0.001}, "correct"),
+        ("0.48 - 19/60", {"accept": "number"}, "unreadable"),
+        ("0,1633", {"accept": "number"}, "correct"),
+        ("98/600", {"accept": "fraction"}, "unreadable"),
+        ("0.1633", {"accept": "fraction"}, "unreadable"),
+        ("\\frac{49}{300}", {"accept": "fraction"}, "correct"),
+    ],
+)
+def test_settings(text, options, expected):
+    assert verdicts(SPLIT, {"A.gain": text}, **options) == [expected]
+
+
+def test_points_and_credit_are_settings():
+    answers = {"parent": "12/25", "A.after": "0.3264", "A.gain": "0.1536"}
+    checked = splitgain.check(
+        SPLIT, answers, points={"gain": 4}, credit={"carried": 0.5, "mistake": 0.25}
+    )
+    assert (checked.score, checked.out_of) == (1 + 0.25 + 2, 6)

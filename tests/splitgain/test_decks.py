@@ -1,0 +1,149 @@
+import csv
+import re
+import time
+from datetime import datetime
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+from anki.collection import Collection, ImportAnkiPackageRequest
+
+import splitgain
+from generator.kinds import KINDS
+from tests.by_hand import sheet, typed, versions, write_rows
+
+
+@pytest.fixture
+def anki(tmp_path):
+    collection = Collection(str(tmp_path / "collection.anki2"))
+    yield collection
+    collection.close()
+
+
+def import_deck(anki, path="d.apkg"):
+    anki.import_anki_package(ImportAnkiPackageRequest(package_path=str(Path(path).resolve())))
+    return [anki.get_note(note) for note in anki.find_notes("")]
+
+
+def test_a_reimport_updates_notes_and_keeps_their_history(anki, monkeypatch):
+    splitgain.deck("d.apkg", count=30)
+    before = {note.guid: note["Front"] for note in import_deck(anki)}
+    assert len(before) == 30
+    card = anki.get_card(anki.find_cards("tag:splitgain::split")[0])
+    card.start_timer()
+    anki.sched.answerCard(card, 3)
+
+    later = time.time() + 10
+    monkeypatch.setattr(time, "time", lambda: later)
+    monkeypatch.setattr(KINDS["split"], "topic", "Reworded")
+    splitgain.deck("d.apkg", count=40, force=True)
+    assert len(import_deck(anki)) == 40
+    card.load()
+    note = card.note(reload=True)
+    assert (card.reps, len(anki.get_review_logs(card.id)), note["Topic"]) == (1, 1, "Reworded")
+    assert note["Front"] != before[note.guid]
+
+
+def test_stored_identities_and_fields_stay_as_they_are(anki):
+    splitgain.deck("d.apkg", count=4, kinds=["split"])
+    notes = import_deck(anki)
+    assert (notes[0].mid, notes[0].keys()) == (1_730_915_542, ["Id", "Topic", "Front", "Back"])
+    assert {note["Id"]: note.guid for note in notes} == {
+        "idea/why-weights": "z;?(Xw=1f2",
+        "split/gini/easy/A.child1/1": "Di?iAZw{j>",
+        "split/gini/easy/A.after/1": "q|-)sHGjS$",
+        "split/gini/easy/A.gain/1": "AuOzY1l<me",
+    }
+
+
+def test_a_deck_covers_every_kind_from_easy_to_hard(anki):
+    splitgain.deck("d.apkg")
+    notes = sorted(import_deck(anki), key=lambda note: note.cards()[0].due)
+    assert {f"splitgain::{kind}" for kind in KINDS} <= {tag for note in notes for tag in note.tags}
+    decks = [anki.decks.name(note.cards()[0].did) for note in notes]
+    assert decks == sorted(decks)
+    assert len(set(decks)) == 3
+
+
+def test_a_single_step_card_has_the_right_answer_and_the_trap():
+    splitgain.deck("d.tsv", kinds=["split"], count=40)
+    with Path("d.tsv").open(encoding="utf-8", newline="") as file:
+        cards = [
+            card for card in csv.reader(file, delimiter="\t") if "Child Records Gini" in card[0]
+        ]
+    assert cards
+    for front, back in cards:
+        (n, a), (m, b) = (
+            (int(n), Fraction(i)) for n, i in re.findall(r"\| \d (\d+) ([\d/]+)", front)
+        )
+        after = (n * a + m * b) / (n + m)
+        assert back.startswith(f"{after} = {typed({'x': after})['x']}")
+        assert f"If you got {typed({'x': (a + b) / 2})['x']}, you took the plain mean" in back
+
+
+def test_printed_backs_lie_behind_their_fronts():
+    import pypdfium2
+
+    splitgain.deck("d.pdf", kinds=["prune"], count=9)
+    front, back, *_ = pages = list(pypdfium2.PdfDocument("d.pdf"))
+    width, height = front.get_size()
+
+    def corner(page, left):
+        return page.get_textpage().get_text_bounded(left, 0.75 * height, left + width / 2, height)
+
+    assert len(pages) == 4
+    assert "What does cost-complexity pruning minimise" in corner(front, 0)
+    assert "total cost plus" in corner(back, width / 2)
+
+
+def test_a_personal_deck_aims_at_the_students_mistakes(anki, cli, refused):
+    splitgain.worksheet("a", count=2, formats=["html"])
+    (version,) = versions("a")
+    rows = [{"student": "Ann", **sheet(version, "swaps")}, {"student": "Bo", **sheet(version)}]
+    splitgain.grade("a", write_rows("s.csv", rows))
+    assert cli("deck", "d.apkg", "--assignment", "a", "--student", "ann").status == 0
+    notes = import_deck(anki)
+    assert [note["Back"].count("the other&#39;s weight") for note in notes] == [5] * 4
+    assert "lost no marks" in refused("deck", "e.apkg", "--assignment", "a", "--student", "Bo")
+
+
+def show(page, html, head=""):
+    Path("card.html").write_text(f'<meta charset="utf-8">{head}<body class="card">{html}')
+    page.goto(Path("card.html").resolve().as_uri())
+    return page.locator(".variant:visible").all_inner_texts()
+
+
+def test_variants_change_by_day_and_the_back_keeps_the_fronts(anki, page, browser):
+    splitgain.deck("d.apkg", kinds=["split"], count=3)
+    card = import_deck(anki)[1].cards()[0]
+    fronts = []
+    for day in range(1, 6):
+        page.clock.set_fixed_time(datetime(2027, 3, day, 23, 59))
+        fronts += show(page, card.question())
+        page.clock.set_fixed_time(datetime(2027, 3, day + 1, 0, 1))
+        assert show(page, card.answer())[0] == fronts[-1]
+    assert len(set(fronts)) == 5
+    with browser.new_context(java_script_enabled=False) as context:
+        assert len(show(context.new_page(), card.answer())) == 2
+
+
+@pytest.mark.parametrize(
+    "colours", ["color: #000; background: #fff", "color: #eee; background: #222"]
+)
+def test_cards_fit_a_phone_with_their_maths_typeset(anki, page, mathjax, colours):
+    splitgain.deck("d.apkg", count=22, seed=1)
+    head = f'<script src="{mathjax.as_uri()}?config=TeX-AMS_SVG"></script>'
+    head += f"<style>body {{{colours}}}</style>"
+    typeset = 0
+    for note in import_deck(anki)[5:]:
+        show(page, note.cards()[0].answer(), head)
+        page.evaluate("new Promise(done => MathJax.Hub.Queue(done))")
+        assert not re.search(r"\\[(a-z]", page.inner_text("body"))
+        assert page.evaluate("document.documentElement.scrollWidth") <= 375
+        ink = page.evaluate("getComputedStyle(document.body).color")
+        fills = page.evaluate(
+            "[...document.querySelectorAll('figure text')].map(t => getComputedStyle(t).fill)"
+        )
+        assert set(fills) <= {ink}
+        typeset += page.locator(".MathJax_SVG").count()
+    assert typeset > 50

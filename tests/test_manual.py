@@ -1,0 +1,90 @@
+"""Runs the manual's commands and examples as they are written."""
+
+import doctest
+import re
+import runpy
+import shlex
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from tests.by_hand import sheet, versions, write_rows
+from tests.conftest import ROOT
+from tests.generator.test_published import CASES
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.S)
+
+
+@pytest.fixture(autouse=True)
+def the_readers_files(in_scratch):
+    golf = CASES["weather-id3"]["data"]
+    write_rows("golf.csv", [golf["columns"], *golf["rows"]])
+    write_rows("roster.csv", [["ID", "Name"], ["007123", "Student A"], ["008", "Student B"]])
+
+
+def hand_in(folder):
+    """What the class does between `worksheet` and `grade`."""
+    first, second, *_ = versions(folder)
+    book = openpyxl.load_workbook(f"{folder}/answers.xlsx")
+    for cell, text in zip(book.active[2][2:], sheet(first, "averages").values(), strict=True):
+        cell.value = text
+    book.save(f"{folder}/answers.xlsx")
+    write_rows("responses.csv", [{"student": "008", **sheet(second)}])
+    with zipfile.ZipFile("submissions.zip", "w") as archive:
+        archive.write(f"{folder}/answers.xlsx")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [p for p in PAGES if "\nsplitgain " in "\n".join(["", *blocks(p, "sh")])],
+    ids=lambda p: p.name,
+)
+def test_commands(page, cli, monkeypatch):
+    # Its own tests run the server for real; here it would never return.
+    monkeypatch.setattr("splitgain.practice.server.serve", lambda *_, **__: None)
+    for config in blocks(page, "toml"):
+        Path(config.split()[1]).write_text(config)
+    for line in "".join(blocks(page, "sh")).splitlines():
+        program, *arguments = shlex.split(line)
+        if program == "splitgain":
+            if arguments[0] == "grade":
+                hand_in(arguments[1])
+            result = cli(*arguments)
+            assert result.status == 0, (line, result.err)
+
+
+def test_the_readmes_transcript(cli):
+    (transcript,) = blocks(PAGES[0], "console")
+    command, _, output = transcript.partition("\n")
+    assert cli(*shlex.split(command)[2:]).out == output
+
+
+@pytest.mark.parametrize("page", [PAGES[0], ROOT / "docs/reference.md"], ids=lambda p: p.name)
+def test_python_examples(page):
+    failed, attempted = doctest.testfile(str(page), module_relative=False, encoding="utf-8")
+    assert (failed, attempted > 0) == (0, True)
+
+
+def test_the_marking_tables_are_current():
+    text = (ROOT / "docs/marking.md").read_text(encoding="utf-8")
+    assert runpy.run_path(str(ROOT / "docs/refresh.py"))["with_tables"](text) == text
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        text = page.read_text(encoding="utf-8")
+        for target in re.findall(r'(?:\]\(|src=")([^)"]+)', text):
+            path, _, anchor = target.partition("#")
+            linked = page.parent / path if path else page
+            assert linked.exists(), (page.name, target)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.M)
+                assert anchor in [
+                    re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings
+                ]
