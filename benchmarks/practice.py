@@ -66,9 +66,8 @@ def measure(command):
             server.terminate()
     print("\n| page | median ms | 95th percentile ms |\n|---|---|---|")
     for job, each in times.items():
-        print(
-            f"| {job} | {statistics.median(each):.0f} | {statistics.quantiles(each, n=20)[-1]:.0f} |"
-        )
+        slow = statistics.quantiles(each, n=20)[-1]
+        print(f"| {job} | {statistics.median(each):.0f} | {slow:.0f} |")
 
 
 def _guess(box, rng):

@@ -57,7 +57,7 @@ def seconds(command):
 
 
 def peak_memory(command):
-    """MB over the process and its workers, shared pages once. Sampling slows it, so it is a run apart."""
+    """MB over a process and its workers, with shared pages once. Sampling slows the run."""
     process, peak = start(command), 0
     while process.poll() is None:
         try:

@@ -17,7 +17,7 @@ from generator.solution import Solution
 # After this many attempts in a row that find nothing new, the pool counts as used up.
 _MOST_TWINS = 3000
 _MOST_FAILURES = 1500
-_TRIES_FOR_RANK = 12
+_TRIES_FOR_RANK = 25
 _TRIES_FOR_AIM = 8
 
 

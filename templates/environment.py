@@ -45,7 +45,7 @@ def _environment(typst: bool, own_folder: str | None) -> jinja2.Environment:
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        auto_reload=False,
+        auto_reload=own_folder is not None,
     )
     environment.filters.update(
         mathml=_mathml,

@@ -98,7 +98,9 @@ def _other_workbook(data: bytes) -> dict[str, list[Row]]:
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     return {
-        title: _rows(book.get_sheet_by_name(title).to_python(skip_empty_area=False))
+        title: _rows(
+            book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
+        )
         for title in book.sheet_names
     }
 

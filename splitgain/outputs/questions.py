@@ -182,11 +182,13 @@ class Sheet:
     def key(self) -> list[tuple[Sequence[str], list[list[str]]]]:
         """Tables of answers: one for each run of questions that ask the same steps."""
         tables: list[tuple[Sequence[str], list[list[str]]]] = []
-        for asked, run in groupby(self.questions, lambda question: question.problem.asked):
+        for asked, run in groupby(
+            self.questions if self.version else (), lambda q: q.problem.asked
+        ):
             questions = list(run)
             width = -(-len(asked) // -(-len(asked) // _MOST_KEY_COLUMNS))
             for start in range(0, len(asked), width):
                 steps = asked[start : start + width]
-                rows = [[f"Q{q.number or 1}", *map(q.answer, steps)] for q in questions]
+                rows = [[f"Q{q.number}", *map(q.answer, steps)] for q in questions]
                 tables.append((steps, rows))
-        return tables if self.version else []
+        return tables

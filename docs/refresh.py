@@ -1,0 +1,155 @@
+"""Rebuilds the manual's tables and pictures. It needs poppler, ImageMagick and Chromium."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import splitgain
+from generator.catalogue import CATALOGUE
+from generator.kinds import KINDS
+from generator.settings import Marking
+
+DOCS = Path(__file__).parent
+CASES = json.loads((DOCS.parent / "tests/cases/marking.json").read_bytes())
+VERDICTS = {
+    "blank": "Nothing was given",
+    "unreadable": "It is not one number or choice. It goes to review",
+    "correct": "It matches the key, whatever came before",
+    "carried": "It follows from the student's own earlier values, not all of them correct",
+    "mistake": "It matches a catalogued mistake, on the true values or the student's own",
+    "imprecise": "It is within 0.001, the key to fewer places, rounded early, or part of a tie",
+    "unsupported": "It is the right choice, but the student's numbers don't lead to it",
+    "wrong": "None of these. No cause is guessed",
+}
+
+
+def example(part, wanted):
+    """The shortest case that expects this verdict (part 0) or mistake (part 2)."""
+    found = []
+    for case in CASES:
+        for step, expected in case["expect"].items():
+            if expected.partition(":")[part] == wanted:
+                steps = [*case["answers"]]
+                given = (f"`{s}={case['answers'][s]}`" for s in steps[: steps.index(step) + 1])
+                splits = (
+                    " ".join(str(tuple(c)).replace(" ", "") for c in s) for s in case["candidates"]
+                )
+                under = "".join(f", {value}" for value in case.get("options", {}).values())
+                found.append(f"{' or '.join(splits)}{under}: {', '.join(given)}")
+    return min(found, key=len, default="")
+
+
+def with_tables(text):
+    tables = {
+        "verdicts": [
+            ("verdict", "when", "credit", "example"),
+            *(
+                (f"`{v}`", when, f"{Marking().credit_for(v):g}", example(0, v))
+                for v, when in VERDICTS.items()
+            ),
+        ],
+        "mistakes": [
+            ("id", "what the student did", "example"),
+            *(
+                (f"`{name}`", mistake.summary, example(2, name))
+                for name, mistake in CATALOGUE.items()
+            ),
+        ],
+    }
+    for name, (header, *rows) in tables.items():
+        lines = "".join(
+            f"| {' | '.join(row)} |\n" for row in (header, ["---"] * len(header), *rows)
+        )
+        start = f"<!-- {name} -->\n"
+        before, _, rest = text.partition(start)
+        text = before + start + lines + rest[rest.index("<!-- end -->") :]
+    return text
+
+
+def page_image(pdf, top, bottom):
+    """ImageMagick's arguments for a band of a PDF's first page, in points from the top."""
+    subprocess.run(["pdftoppm", "-r", "108", "-singlefile", "-png", pdf, pdf], check=True)
+    band = f"0x{int(1.5 * (bottom - top))}+0+{int(1.5 * top)}"
+    return [
+        "(",
+        f"{pdf}.png",
+        "-crop",
+        band,
+        "+repage",
+        "-trim",
+        "-bordercolor",
+        "white",
+        "-border",
+        "16",
+        ")",
+    ]
+
+
+def save(name, *arguments):
+    subprocess.run(
+        [
+            "convert",
+            *arguments,
+            "+repage",
+            "+dither",
+            "-colors",
+            "200",
+            "-strip",
+            DOCS / "images" / name,
+        ],
+        check=True,
+    )
+
+
+def sheets(scratch):
+    # The samples leave out the room to work.
+    own = scratch / "own/pdf"
+    own.mkdir(parents=True)
+    handout = (DOCS.parent / "templates/pdf/handout.typ.j2").read_text()
+    (own / "handout.typ.j2").write_text(
+        re.sub(r"#v\(1fr\)|v\(\{\{ question.room \}\}pt\)", "", handout)
+    )
+    for kind in KINDS:
+        splitgain.worksheet(scratch / kind, kinds=[kind], count=1, seed=4, templates=own.parent)
+        save(f"{kind}.png", *page_image(next((scratch / kind / "handouts").glob("V*")), 96, 780))
+    splitgain.worksheet(scratch / "a", count=10, seed=5, title="Gini split gain")
+    handout = page_image(next((scratch / "a/handouts").glob("V*")), 0, 500)
+    save("sheet.png", *handout, *page_image(scratch / "a/solutions.pdf", 0, 570), "+append")
+
+
+def practice(scratch):
+    from playwright.sync_api import sync_playwright
+
+    from generator.solution import Solution
+    from splitgain.practice.history import opened
+
+    command = [sys.executable, "-m", "splitgain", "practice", "--no-browser", "--port", "0"]
+    server = subprocess.Popen([*command, "--data", scratch], stdout=subprocess.PIPE, text=True)
+    try:
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            page = browser.new_page(viewport={"width": 800, "height": 400})
+            page.goto(re.search(r"http://\S+", server.stdout.readline())[0])
+            page.select_option("[name=topic]", "split/gini")
+            page.click("text=Start")
+            with opened(scratch / "history.sqlite3") as history:
+                solution = Solution(history.latest().problem)
+            averaged = solution.mistaken(CATALOGUE["unweighted-average"].variants[0])
+            page.fill("[name='A.gain']", solution.typed("A.gain", averaged["A.gain"]))
+            page.click("[value=check]")
+            page.screenshot(path=scratch / "practice.png", full_page=True)
+    finally:
+        server.terminate()
+    save("practice.png", scratch / "practice.png")
+
+
+if __name__ == "__main__":
+    marking = DOCS / "marking.md"
+    marking.write_text(with_tables(marking.read_text(encoding="utf-8")), encoding="utf-8")
+    with tempfile.TemporaryDirectory() as folder:
+        sheets(Path(folder))
+        practice(Path(folder))
