@@ -1,11 +1,9 @@
 """A fair problem is one whose key and mistakes' values lie apart, in numbers fit for hand work."""
 
 from collections.abc import Collection, Iterable, Iterator
-from fractions import Fraction
-from functools import lru_cache
 
 from generator.answers import Quantity
-from generator.precision import DUST, WORKING_PLACES, Precision, same
+from generator.precision import DUST, WORKING_PLACES, Precision, is_fraction
 from generator.solution import Solution
 
 APART = 0.002
@@ -68,14 +66,9 @@ def exposing_steps(solution: Solution, mistake: str) -> Iterator[str]:
 
 def hand_sized(solution: Solution, denominator: int) -> bool:
     """Whether every number is a fraction with at most this denominator. The last is the worst."""
+    # In floats, so that drawing needn't wait for sympy to load.
     return all(
-        _is_fraction(solution.floats[step.id], denominator)
+        is_fraction(solution.floats[step.id], denominator)
         for step in reversed(solution.steps.values())
         if isinstance(step.answer, Quantity)
     )
-
-
-@lru_cache(maxsize=4096)
-def _is_fraction(value: float, denominator: int) -> bool:
-    # In floats, so that drawing needn't wait for sympy to load.
-    return same(value, float(Fraction(value).limit_denominator(denominator)))

@@ -2,6 +2,7 @@
 
 import math
 from fractions import Fraction
+from functools import lru_cache
 
 from msgspec import Struct
 
@@ -16,6 +17,12 @@ MOST_PLACES = 10
 def same(a: float, b: float) -> bool:
     """Equal, but for float error."""
     return math.isclose(a, b, rel_tol=DUST / 10, abs_tol=DUST / 10)
+
+
+@lru_cache(maxsize=4096)
+def is_fraction(value: float, denominator: int) -> bool:
+    """Whether a float is, but for float error, a fraction with at most this denominator."""
+    return same(value, float(Fraction(value).limit_denominator(denominator)))
 
 
 def _units(value: float | Fraction, places: int, *, cut: bool = False) -> int:

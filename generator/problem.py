@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, ClassVar, Self
 
 from msgspec import Struct, structs
 
+from generator.answers import Quantity
 from generator.criteria import Criterion, criterion_named
 from generator.figures import Block
 from generator.steps import Ask, Mistake, Step, Variant
@@ -85,7 +86,9 @@ class Problem(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknow
 
     def task_for(self, step: Step) -> str:
         """What to find, where only one step is asked."""
-        return f"Using {self.measure.title}, find the {lowered(step.label)}."
+        measure, what = self.measure, lowered(step.label)
+        plain = not isinstance(step.answer, Quantity) or (measure.rational and measure.noun in what)
+        return f"Find the {what}." if plain else f"Using {measure.title}, find the {what}."
 
     def conventions(self) -> list[str]:
         """Sentences that fix what textbooks disagree on."""

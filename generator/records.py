@@ -12,7 +12,7 @@ from generator.precision import short_decimal
 from generator.splits import Counts
 
 Rows = Sequence[int]
-_ACROSS = 12  # the most records that fit across a page
+_ACROSS = 56  # the most letters of cells that fit across a card or a phone
 _DOWN = 9  # past this a table is set in two halves
 
 
@@ -97,7 +97,7 @@ class Records(Struct, frozen=True, forbid_unknown_fields=True):
     def figure(self) -> Block:
         columns = (*self.attributes, self.target)
         longest = max(len(cell) for column in columns for cell in column.cells)
-        if len(columns) <= 3 and len(self.rows) * (longest + 2) <= _ACROSS * 6:
+        if len(columns) <= 3 and len(self.rows) * (longest + 2) <= _ACROSS:
             numbers = tuple(str(row + 1) for row in self.rows)
             return Table(("Record", *numbers), tuple((c.name, *c.cells) for c in columns))
         header = ("#", *(column.name for column in columns))

@@ -2,8 +2,9 @@
 
 import secrets
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from random import Random
+from typing import TypeVar
 
 from generator.errors import InputError
 from generator.fairness import exposing_steps
@@ -19,6 +20,13 @@ _MOST_TWINS = 3000
 _MOST_FAILURES = 1500
 _TRIES_FOR_RANK = 25
 _TRIES_FOR_AIM = 8
+
+Offers = Mapping[str, Problem]
+T = TypeVar("T")
+
+
+def places(version: int, questions: Iterable[T]) -> list[tuple[str, T]]:
+    return [(f"{version}/{index}", each) for index, each in enumerate(questions)]
 
 
 def fresh_seed() -> int:
@@ -47,20 +55,39 @@ class Dealer:
             "another, spread evenly. A harder level or more classes gives a larger pool."
         ]
 
-    def version(self, number: int, questions: Sequence[Recipe | Problem]) -> tuple[Problem, ...]:
+    def version(
+        self, number: int, questions: Sequence[Recipe | Problem], offers: Offers | None = None
+    ) -> tuple[Problem, ...]:
         """A problem for each recipe, no two of them twins. A fixed problem stays as it is."""
         problems = []
         twins = {each.twin() for each in questions if isinstance(each, Problem)}
-        for index, each in enumerate(questions):
-            problem = (
-                self.deal(each, f"{number}/{index}", twins) if isinstance(each, Recipe) else each
-            )
-            problems.append(problem)
-            twins.add(problem.twin())
+        for place, each in places(number, questions):
+            if isinstance(each, Recipe):
+                each = self.deal(each, place, twins, offers.get(place) if offers else None)
+            problems.append(each)
+            twins.add(each.twin())
         return tuple(problems)
 
-    def deal(self, recipe: Recipe, place: str, avoid: Collection[Hashable] = ()) -> Problem:
+    def offer(self, recipe: Recipe, place: str) -> Problem:
+        """A place's first draw. It depends on no other, so many can be drawn at once."""
+        return Dealer(self._seed, self._precision)._draw(recipe, place, ())
+
+    def deal(
+        self,
+        recipe: Recipe,
+        place: str,
+        avoid: Collection[Hashable] = (),
+        offer: Problem | None = None,
+    ) -> Problem:
         """A problem for one `place`, which seeds it, that is no twin of those to `avoid`."""
+        problem = None if recipe in self._used_up else offer or self.offer(recipe, place)
+        if problem is None or self._uses[problem.twin()]:
+            problem = self._draw(recipe, place, avoid)
+        self._pools[recipe].setdefault(twin := problem.twin(), problem)
+        self._uses[twin] += 1
+        return problem
+
+    def _draw(self, recipe: Recipe, place: str, avoid: Collection[Hashable]) -> Problem:
         rng = Random(f"{self._seed}/{place}")
         rank = rng.randrange(len(OPTION_LETTERS)) if recipe.choices else 0
         problem = None if recipe in self._used_up else self._unused(recipe, rng)
@@ -72,7 +99,6 @@ class Dealer:
             self._used_up.add(recipe)
             problem = self._least_used(recipe, rng, avoid)
             self._reused += 1
-        self._uses[problem.twin()] += 1
         return posed(problem, recipe, self._precision, rng, rank)
 
     def aimed(self, recipe: Recipe, mistake: str, place: str) -> Problem:

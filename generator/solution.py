@@ -11,7 +11,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from generator.answers import Members, Quantity
 from generator.arithmetic import UNWORKABLE, Traced, Work, Written
-from generator.precision import WORKING_PLACES, decimal, same, short_decimal
+from generator.precision import WORKING_PLACES, decimal, is_fraction, same, short_decimal
 from generator.problem import Problem
 from generator.steps import Mistake, Role, Step, Variant
 from generator.terms import Term, equation, fraction, term
@@ -94,9 +94,14 @@ class Solution:
         """A number's exact value, or None if it is irrational."""
         known = self._known[step]
         if known.fraction is UNSET:
-            from generator.exact import rational
+            known.fraction = None
+            # Sums of logarithms are slow in sympy, so it is asked only if one looks rational.
+            if self.problem.measure.rational or is_fraction(
+                self.floats[step], _READABLE_DENOMINATOR
+            ):
+                from generator.exact import rational
 
-            known.fraction = rational(self.exact[step])
+                known.fraction = rational(self.exact[step])
         return known.fraction
 
     def decimal(self, step: str) -> str:

@@ -11,19 +11,20 @@ from generator.errors import InputError, unknown
 from generator.kinds import KINDS
 from generator.problem import Problem
 from generator.recipe import Recipe
-from generator.sampling import Dealer
+from generator.sampling import Dealer, places
 from splitgain.drawing import (
     DrawOptions,
     given,
+    offers,
     recipes_for,
     seed_and_marking,
     shared_out,
-    while_loading,
 )
 from splitgain.outputs import canvas, moodle
 from splitgain.outputs.questions import Question
 from splitgain.parallel import batched, spread
 from splitgain.staging import Written, staged_file
+from templates import preload
 
 MOST_QUESTIONS = 10_000
 _USUAL_QUESTIONS = 30
@@ -59,19 +60,19 @@ def export(
             made.append(_FORMATS[lms].item(question, f"{_pool(recipe)} {seed}-{number:04d}"))
         return made
 
-    def deal() -> tuple[list[tuple[int, Recipe, Problem]], list[str]]:
-        dealer = Dealer(seed, marking.precision)
-        dealt = [(n + 1, recipe, dealer.deal(recipe, f"1/{n}")) for n, recipe in enumerate(recipes)]
-        return dealt, dealer.warnings
-
     with staged_file(Path(path), force) as new:
-        dealt, warnings = while_loading(deal, len(recipes))
+        dealer, wanted = Dealer(seed, marking.precision), places(1, recipes)
+        drawn = offers(dealer, wanted, lambda: preload("html/parts.html.j2"))
+        dealt = [
+            (number, recipe, dealer.deal(recipe, place, offer=drawn[place]))
+            for number, (place, recipe) in enumerate(wanted, 1)
+        ]
         made = [item for some in spread(items, batched(dealt, _BATCH), "Writing") for item in some]
         pools: dict[str, list[Any]] = {}
         for recipe, item in zip(recipes, made, strict=True):
             pools.setdefault(_pool(recipe), []).append(item)
         _FORMATS[lms].write(pools, new, title)
-    return Written(Path(path), seed, len(recipes), warnings)
+    return Written(Path(path), seed, len(recipes), dealer.warnings)
 
 
 def _refuse_unfit(lms: str, recipe: Recipe) -> None:

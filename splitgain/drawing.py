@@ -1,22 +1,21 @@
 """The options that say what to draw. They mean the same in every command."""
 
-import sys
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
-from typing import Any, Literal, TypedDict, TypeVar
+from typing import Any, Literal, TypedDict
 
 import msgspec
 
 from generator.errors import InputError, unknown
 from generator.kinds import KINDS, kind_for
+from generator.problem import Problem
 from generator.recipe import Recipe
-from generator.sampling import fresh_seed
+from generator.sampling import Dealer, Offers, fresh_seed
 from generator.settings import Marking
 from generator.steps import Ask
-from splitgain.parallel import meanwhile
+from splitgain.parallel import batched, spread
 
-T = TypeVar("T")
-_WORTH_A_CORE = 40  # problems
+_DRAWS_AT_A_TIME = 30
 
 # An exam's conventions, as the options that it sets.
 EXAMS: dict[str, dict[str, Any]] = {
@@ -110,11 +109,20 @@ def seed_and_marking(options: Mapping[str, Any]) -> tuple[int, Marking]:
     )
 
 
-def while_loading(deal: Callable[[], T], problems: int) -> T:
-    """Drawing needs no sympy and writing does, so a long deal runs while sympy loads."""
-    if problems < _WORTH_A_CORE or "sympy" in sys.modules:
-        return deal()
-    return meanwhile(deal, lambda: import_module("generator.exact"))
+def offers(
+    dealer: Dealer, wanted: Sequence[tuple[str, Recipe | Problem]], warm_up: Callable[[], object]
+) -> Offers:
+    """First draws for these places, on every core. Meanwhile, what is needed next loads."""
+
+    def draw(some: Sequence[tuple[str, Recipe | Problem]]) -> list[tuple[str, Problem]]:
+        return [(at, dealer.offer(each, at)) for at, each in some if isinstance(each, Recipe)]
+
+    def load() -> None:
+        import_module("generator.exact")
+        warm_up()
+
+    batches = batched(wanted, _DRAWS_AT_A_TIME)
+    return dict(pair for pairs in spread(draw, batches, "Drawing", load) for pair in pairs)
 
 
 def whole_count(count: object, most: int) -> int:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from splitgain.outputs.questions import Sheet
 from splitgain.outputs.reports import class_report, feedback_page
 from splitgain.parallel import batched, spread
 from splitgain.staging import file_stem, staged
+from templates import preload
 
 _BATCH = 20
 
@@ -65,6 +67,8 @@ def grade(
                 keys[version.id] = _quantities(sheet)
             return papers, keys
 
+        import_module("generator.exact")  # once here, and not in each worker
+        preload("html/parts.html.j2", "html/page.html.j2", "html/feedback.html.j2")
         marked: dict[str, Paper] = {}
         keys: _Keys = {}
         for papers, more in spread(mark, _batches(assignment, found.scripts), "Marking"):

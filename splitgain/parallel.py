@@ -25,9 +25,14 @@ _LONG_JOB = 45  # batches; fewer are over before a bar could be read
 _job: Callable[[int], Any]
 
 
-def spread(work: Callable[[T], R], batches: Sequence[T], label: str) -> Iterator[R]:
-    """`work` on each batch, in order."""
-    results = _results(work, batches)
+def spread(
+    work: Callable[[T], R],
+    batches: Sequence[T],
+    label: str,
+    meanwhile: Callable[[], object] = lambda: None,
+) -> Iterator[R]:
+    """`work` on each batch, in order. While workers do it, this process does `meanwhile`."""
+    results = _results(work, batches, meanwhile)
     if len(batches) < _LONG_JOB:
         return results
     return _with_progress(results, len(batches), label)
@@ -73,13 +78,16 @@ def _pool(workers: int, job: Callable[[int], Any]) -> Iterator["Executor"]:
         pool.shutdown()
 
 
-def _results(work: Callable[[T], R], batches: Sequence[T]) -> Iterator[R]:
+def _results(
+    work: Callable[[T], R], batches: Sequence[T], meanwhile: Callable[[], object]
+) -> Iterator[R]:
     workers = min(_workers(), len(batches)) if len(batches) > 1 else 1
     if workers < 2:
         yield from map(work, batches)
         return
     with _pool(workers, lambda index: work(batches[index])) as pool:
         futures = deque(pool.submit(_run, index) for index in range(len(batches)))
+        meanwhile()
         while futures:
             yield futures.popleft().result()
 
@@ -104,14 +112,3 @@ def _watch(parent: int) -> None:
 
 def _run(index: int) -> Any:
     return _job(index)
-
-
-def meanwhile(work: Callable[[], R], chore: Callable[[], object]) -> R:
-    """The result of `work`, done on another core while this one does a chore such as importing."""
-    if _workers() < 2:
-        return work()
-    with _pool(1, lambda _: work()) as pool:
-        future = pool.submit(_run, 0)
-        chore()
-        result: R = future.result()
-    return result

@@ -36,8 +36,8 @@ class Solved(Struct, frozen=True):
         if isinstance(answer, Members):
             return {"choice": answer.ordered(solution.exact[step])}
         exact = solution.fraction(step)
-        exact_text = str(solution.exact[step] if exact is None else exact)
-        return {"exact": exact_text, "decimal": solution.decimal(step)}
+        text = str(solution.exact[step] if exact is None else exact)
+        return {"exact": text, "decimal": solution.decimal(step)}
 
     def write(
         self,

@@ -1,7 +1,6 @@
 """`worksheet`: draws an assignment and writes its folder. `add`: more sheets for late students."""
 
 from collections.abc import Sequence
-from functools import partial
 from itertools import count
 from os import PathLike
 from pathlib import Path
@@ -20,11 +19,11 @@ from generator.assignment import (
 from generator.errors import InputError
 from generator.problem import Problem
 from generator.recipe import Recipe
-from generator.sampling import Dealer, fresh_seed
+from generator.sampling import Dealer, fresh_seed, places
 from grader.classwork.identity import Directory
 from grader.intake.columns import described
 from grader.intake.roster import read_roster
-from splitgain.drawing import while_loading
+from splitgain.drawing import offers
 from splitgain.folder import RECORD, load_assignment
 from splitgain.outputs.collecting import (
     add_blank_answers,
@@ -32,7 +31,7 @@ from splitgain.outputs.collecting import (
     write_form_questions,
     write_mail_merge,
 )
-from splitgain.outputs.sheets import write_sheets
+from splitgain.outputs.sheets import warm_up, write_sheets
 from splitgain.plan import WorksheetOptions, read_plan
 from splitgain.staging import Written, keep, refuse_to_replace, staged
 
@@ -65,8 +64,7 @@ def worksheet(
     seed = fresh_seed() if plan.blank.seed is None else plan.blank.seed
     recipes = tuple(each if isinstance(each, Recipe) else None for each in plan.questions)
     blank = structs.replace(plan.blank, seed=seed, recipes=recipes)
-    deal = partial(_dealt, blank, plan.questions, people)
-    assignment, warnings = while_loading(deal, len(people) * len(plan.questions))
+    assignment, warnings = _dealt(blank, plan.questions, people)
     replacing = (folder / RECORD).exists()
     with staged(folder, remove=(*_WRITTEN, *_MARKING) if replacing else ()) as new:
         warnings += _set_aside(folder, new) if replacing else []
@@ -150,14 +148,17 @@ def _dealt(
     issued = [problem for version in assignment.versions for problem in version.problems]
     issued += [each for each in questions if isinstance(each, Problem)]
     dealer = Dealer(seed, assignment.marking.precision, issued)
+    numbered = list(enumerate(people, len(assignment.versions) + 1))
+    wanted = [each for number, _ in numbered for each in places(number, questions)]
+    drawn = offers(dealer, wanted, lambda: warm_up(assignment))
     versions = [
         Version(
             id=version_id(seed, number),
             student=person.key if person else None,
             person=person,
-            problems=dealer.version(number, questions),
+            problems=dealer.version(number, questions, drawn),
         )
-        for number, person in enumerate(people, len(assignment.versions) + 1)
+        for number, person in numbered
     ]
     return structs.replace(assignment, versions=(*assignment.versions, *versions)), dealer.warnings
 

@@ -66,6 +66,7 @@ def render(name: str, own_folder: str | None = None, /, **context: object) -> st
     return _template(name, own_folder).render(context)
 
 
-def macros(name: str, own_folder: str | None = None) -> Any:
-    """The macros of a template, as functions."""
-    return _template(name, own_folder).module
+def preload(*names: str) -> None:
+    """Compile built-in templates ahead of their use."""
+    for name in names:
+        _template(name, None)

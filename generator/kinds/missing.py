@@ -185,7 +185,7 @@ class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
                 for i, counts in enumerate(split)
             ]
 
-        note = f"the one count that gives that {self.measure.noun}" if self._by_impurity else ""
+        note = f"only {bracketed(split[child])} fits" if self._by_impurity else ""
         return [
             Step("count", "Missing count", Count(0), count, "final", "", note, apart=True),
             parent_step(

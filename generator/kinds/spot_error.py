@@ -119,6 +119,7 @@ class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"
                 lambda w: w.apply(BLAME, lambda w, at: frozenset({str(at[0])}), at),
                 "final",
                 "The error",
+                lowered(self._mistake.title),
             ),
             Step(
                 "corrected",

@@ -79,7 +79,7 @@ def judge_value(claim: Claim, own_values: Callable[[], OwnValues]) -> Finding:
 
     leads = list(_leads(claim, own))
     if fitting := [lead for lead in leads if claim.matches(lead[1], lead[2])]:
-        return _mistaken(said, fitting)
+        return _mistaken(said, fitting, own)
 
     if isinstance(claim.answer, Quantity) and isinstance(said, Figure) and not claim.exact:
         if imprecise := _imprecise(claim, own):
@@ -87,7 +87,7 @@ def judge_value(claim: Claim, own_values: Callable[[], OwnValues]) -> Finding:
         if said.places is not None:
             places = max(2, said.places)
             if fitting := [lead for lead in leads if claim.rounds(lead[2], places)]:
-                return _mistaken(said, fitting, unsure=True)
+                return _mistaken(said, fitting, own, unsure=True)
     return Finding("wrong", said)
 
 
@@ -128,8 +128,12 @@ def _leads(claim: Claim, own: OwnValues) -> Iterator[_Lead]:
             yield mistake, Route(None, variant), value
 
 
-def _mistaken(said: Figure | Names, fitting: list[_Lead], *, unsure: bool = False) -> Finding:
-    fitting.sort(key=lambda lead: not lead[0].headline)
+def _mistaken(
+    said: Figure | Names, fitting: list[_Lead], own: OwnValues, *, unsure: bool = False
+) -> Finding:
+    # The likeliest cause is one that the student has already shown, and then the headline.
+    habits = {finding.mistakes[0].id for finding in own.found.values() if finding.mistakes}
+    fitting.sort(key=lambda lead: (lead[0].id not in habits, not lead[0].headline))
     _, route, value = fitting[0]
     mistakes = tuple({mistake.id: mistake for mistake, _, _ in fitting}.values())
     return Finding("mistake", said, value, route, mistakes, unsure)

@@ -39,7 +39,11 @@ def step_face(solution: Solution, step: str, aim: str = "") -> Face:
     return Face(
         [*problem.givens(step, solution), problem.task_for(solution.steps[step])],
         [solution.answer(step)],
-        [line for line in solution.lines if line.step.id == step and solution.is_worked(step)],
+        [
+            line
+            for line in solution.lines
+            if line.step.id == step and (solution.is_worked(step) or line.step.note)
+        ],
         _trap(solution, [step], aim),
     )
 

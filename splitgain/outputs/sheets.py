@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from splitgain.outputs.questions import Sheet
 from splitgain.outputs.rendering import rendered
 from splitgain.parallel import batched, spread
 from splitgain.staging import file_stem
+from templates import preload
 
 if TYPE_CHECKING:
     from splitgain.outputs.pdf import Pdf
@@ -20,11 +22,23 @@ if TYPE_CHECKING:
 PRINT_FILE = "all-versions.pdf"
 # Typst's memory grows with a document, so solutions are set a few versions at a time.
 _BATCH = 3
+_TEMPLATES = {
+    "pdf": [f"pdf/{name}.typ.j2" for name in ("style", "parts", "handout", "solutions")],
+    "html": [f"html/{name}.html.j2" for name in ("page", "parts", "handout", "solution")],
+}
 
 
 def handout_stem(version: Version) -> str:
     owner = version.owner
     return file_stem(version.id, owner.name or owner.key if owner else "")
+
+
+def warm_up(assignment: Assignment) -> None:
+    """Load once, here, what each worker would otherwise load for itself."""
+    for form in assignment.sheets.formats:
+        preload(*_TEMPLATES[form])
+    if "pdf" in assignment.sheets.formats:
+        import_module("pypdfium2")
 
 
 def write_sheets(

@@ -30,6 +30,7 @@ _MIGRATIONS = (
         rating INTEGER, next INTEGER
     );
     CREATE INDEX exercises_by_exam ON exercises (exam) WHERE exam IS NOT NULL;
+    CREATE INDEX exercises_by_skill ON exercises (skill);
     CREATE TABLE answers (
         exercise INTEGER NOT NULL REFERENCES exercises, turn INTEGER NOT NULL, step TEXT NOT NULL,
         typed TEXT NOT NULL, verdict TEXT NOT NULL, mistake TEXT, time REAL NOT NULL,
@@ -198,11 +199,10 @@ class History:
     def answer_count(self) -> int:
         return int(self.db.execute("SELECT count(*) FROM answers").fetchone()[0])
 
-    def ratings(self) -> list[tuple[str, int, int]]:
-        """How many problems of each skill got each rating."""
-        return self.db.execute(
-            "SELECT skill, rating, count(*) FROM exercises WHERE rating GROUP BY skill, rating"
-        ).fetchall()
+    def ratings(self, skill: str, most: int) -> list[int]:
+        """Those of the skill's latest problems."""
+        query = "SELECT rating FROM exercises WHERE skill = ? AND rating ORDER BY id DESC LIMIT ?"
+        return [rating for (rating,) in self.db.execute(query, (skill, most))]
 
     def mistakes_by_week(self, now: datetime, weeks: int) -> list[tuple[str, str, int, int]]:
         """(skill, mistake, weeks ago, problems on which it was made)."""

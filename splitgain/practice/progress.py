@@ -11,6 +11,7 @@ from splitgain.practice.history import History
 from splitgain.practice.skills import SKILLS, Skill, strength
 
 WEEKS = 8
+_RECENT = 10
 _WEAK_SPOTS = 5
 
 
@@ -18,27 +19,20 @@ class Standing(Struct, frozen=True):
     skill: Skill
     strength: float
     due: str
-    clean: int  # problems right at the first try, with no hint
+    clean: int  # recent problems right at the first try, with no hint
     problems: int
 
 
 def standings(history: History, now: datetime) -> list[Standing]:
     """The skills that have been practised, weakest first."""
-    cards = history.cards()
-    ratings: dict[str, Counter[int]] = defaultdict(Counter)
-    for skill, rating, problems in history.ratings():
-        ratings[skill][rating] = problems
-    found = [
-        Standing(
-            skill,
-            strength(cards[name], now),
-            _from_now(cards[name].due - now),
-            ratings[name][Rating.Good],
-            ratings[name].total(),
-        )
-        for name, skill in SKILLS.items()
-        if name in cards
-    ]
+    found = []
+    for name, card in history.cards().items():
+        if name in SKILLS:
+            ratings, due = history.ratings(name, _RECENT), _from_now(card.due - now)
+            clean = ratings.count(Rating.Good)
+            found.append(
+                Standing(SKILLS[name], strength(card, ratings, now), due, clean, len(ratings))
+            )
     return sorted(found, key=lambda standing: standing.strength)
 
 

@@ -1,7 +1,7 @@
 """Skills are what gets scheduled, so that each review has new numbers."""
 
-from collections.abc import Mapping
-from datetime import datetime, timedelta
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 
 from fsrs import Card, Rating, Scheduler
 from msgspec import Struct
@@ -12,7 +12,7 @@ from generator.problem import Problem
 from generator.recipe import Recipe
 
 _SCHEDULER = Scheduler(enable_fuzzing=False)
-_STRENGTH_AHEAD = timedelta(days=7)
+_SUCCESS: dict[int, float] = {Rating.Good: 1, Rating.Hard: 0.5}
 
 
 class Skill(Struct, frozen=True):
@@ -58,9 +58,10 @@ def reviewed(card: Card | None, rating: Rating, now: datetime) -> Card:
     return _SCHEDULER.review_card(card or Card(card_id=0, due=now), rating, now)[0]
 
 
-def strength(card: Card, now: datetime) -> float:
-    """The chance of still having the skill in a week; just after a review, any skill is at 1."""
-    return _SCHEDULER.get_card_retrievability(card, now + _STRENGTH_AHEAD)
+def strength(card: Card, ratings: Sequence[int], now: datetime) -> float:
+    """How well recent problems went, faded by the chance of having forgotten since."""
+    success = sum(_SUCCESS.get(rating, 0) for rating in ratings) / max(1, len(ratings))
+    return success * _SCHEDULER.get_card_retrievability(card, now)
 
 
 def next_skill(cards: Mapping[str, Card], now: datetime) -> Skill:
