@@ -15,9 +15,7 @@ from generator.problem import OPTION_LETTERS, Problem
 from generator.recipe import Recipe
 from generator.solution import Solution
 
-# After this many attempts in a row that find nothing new, the pool counts as used up.
-_MOST_TWINS = 3000
-_MOST_FAILURES = 1500
+_MOST_FAILURES = 1500  # in a row, before settings count as impossible
 _TRIES_FOR_RANK = 25
 _TRIES_FOR_AIM = 8
 
@@ -37,8 +35,16 @@ class Dealer:
     """Draws for one assignment or deck. The same seed and calls give the same problems anywhere."""
 
     def __init__(
-        self, seed: int | str, precision: Precision | None = None, issued: Iterable[Problem] = ()
+        self,
+        seed: int | str,
+        precision: Precision | None = None,
+        issued: Iterable[Problem] = (),
+        *,
+        thorough: bool = True,
     ) -> None:
+        """A dealer that isn't `thorough` reuses problems rather than hunt for a pool's last."""
+        self._thorough = thorough
+        self._twins = Counter[Recipe]()
         self._seed = seed
         self._precision = precision or Precision()
         self._uses = Counter(problem.twin() for problem in issued)
@@ -110,9 +116,8 @@ class Dealer:
         return problem
 
     def _unused(self, recipe: Recipe, rng: Random) -> Problem | None:
-        kind, pool = kind_for(recipe), self._pools[recipe]
-        twins = failures = 0
-        while twins < _MOST_TWINS and failures < _MOST_FAILURES:
+        kind, pool, failures = kind_for(recipe), self._pools[recipe], 0
+        while failures < _MOST_FAILURES and self._twins[recipe] < self._patience(len(pool)):
             problem = kind.draw(rng, recipe, self._precision)
             if problem is None:
                 failures += 1
@@ -121,8 +126,13 @@ class Dealer:
             pool.setdefault(twin, problem)
             if not self._uses[twin]:
                 return problem
-            twins, failures = twins + 1, 0
+            self._twins[recipe] += 1
+            failures = 0
         return None
+
+    def _patience(self, pool: int) -> int:
+        """How many twins to draw, in all, before a pool of this size counts as used up."""
+        return 20 + 2 * pool + (min(500 + 30 * pool, 12_000) if self._thorough else 0)
 
     def _least_used(self, recipe: Recipe, rng: Random, avoid: Collection[Hashable]) -> Problem:
         pool = self._pools[recipe]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import lcm
 
 from msgspec import Struct
 
@@ -23,9 +24,13 @@ class Outcomes(Struct, frozen=True):
 
     @staticmethod
     def of(values: Sequence[Fraction]) -> "Outcomes":
-        # Whole numbers add far faster than fractions do.
-        quick = [v.numerator if v.denominator == 1 else v for v in values]
-        total, squares = Fraction(sum(quick)), Fraction(sum([v * v for v in quick]))
+        # Over a common denominator, since whole numbers add far faster than fractions do.
+        scale = lcm(*{value.denominator for value in values})
+        whole = [value.numerator * (scale // value.denominator) for value in values]
+        total, squares = (
+            Fraction(sum(whole), scale),
+            Fraction(sum([n * n for n in whole]), scale**2),
+        )
         return Outcomes(len(values), total, squares, values if len(values) <= _LISTED else ())
 
 

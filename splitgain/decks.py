@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, Unpack
@@ -10,21 +11,21 @@ from msgspec import Struct, structs
 
 from generator.errors import InputError
 from generator.fairness import exposing_steps
-from generator.ideas import IDEAS
+from generator.ideas import IDEAS, Idea
 from generator.kinds import KINDS
 from generator.recipe import Recipe
 from generator.sampling import Dealer
 from generator.solution import Solution
 from splitgain.drawing import DrawOptions, given, recipes_for, seed_and_marking, whole_count
 from splitgain.outputs.cards import Face, Note, idea_face, step_face, whole_face
-from splitgain.outputs.deck_files import WRITERS
+from splitgain.outputs.deck_files import FORMATS
+from splitgain.parallel import spread
 from splitgain.staging import Written, staged_file
 
 MOST_NOTES = 10_000
 _USUAL_NOTES = 80
 _NOTES_PER_WEAKNESS = 4
-# A prime, so that few review intervals bring the same numbers round again.
-_VARIANTS = 5
+_LONG_DECK = 500
 
 
 class Drill(Struct, frozen=True):
@@ -92,11 +93,7 @@ def deck(
         for step in (*KINDS[recipe.kind].card_steps, *[""] * KINDS[recipe.kind].fits_a_card)
     ]
     kinds = {recipe.kind for recipe in recipes}
-    ideas = [
-        Note(f"idea/{idea.id}", "1 Ideas", "Idea", ("idea",), [idea_face(idea)])
-        for idea in IDEAS
-        if kinds & set(idea.kinds.split())
-    ]
+    ideas = [idea for idea in IDEAS if kinds & set(idea.kinds.split())]
     return _write(Path(path), "splitgain", ideas, drills, _USUAL_NOTES, chosen, paper, force)
 
 
@@ -123,41 +120,43 @@ def personal_deck(
 def _write(
     path: Path,
     title: str,
-    ideas: Sequence[Note],
+    ideas: Sequence[Idea],
     drills: Sequence[Drill],
     usual: int,
     options: Mapping[str, Any],
     paper: str,
     force: bool,
 ) -> Written:
-    if path.suffix.lower() not in WRITERS:
+    form = FORMATS.get(path.suffix.lower())
+    if form is None:
         raise InputError(f"{path}: The name must end in .apkg, .tsv or .pdf.")
     total = whole_count(options.get("count", usual), MOST_NOTES)
     seed, marking = seed_and_marking(options)
-    variants = _VARIANTS if path.suffix.lower() == ".apkg" else 1
     # A quarter are ideas while they last. A larger deck holds all the notes of a smaller one.
-    ideas = ideas[: total // 4]
-    shares = Counter(drills[index % len(drills)] for index in range(total - len(ideas)))
+    notes = [
+        Note(f"idea/{idea.id}", "1 Ideas", "Idea", ("idea",), form.sides([idea_face(idea)], "Idea"))
+        for idea in ideas[: total // 4]
+    ]
+    shares = Counter(drills[index % len(drills)] for index in range(total - len(notes)))
 
     def notes_of(drill: Drill) -> list[Note]:
-        dealer = Dealer(f"{seed}/{drill.identity}", marking.precision)
-        kind = drill.recipe.kind
+        dealer = Dealer(f"{seed}/{drill.identity}", marking.precision, thorough=False)
+        kind, topic = drill.recipe.kind, KINDS[drill.recipe.kind].topic
         tags = (kind, drill.recipe.criterion, drill.aim or ("step" if drill.step else "whole"))
-        return [
-            Note(
-                f"{title}/{drill.identity}/{number}".removeprefix("splitgain/"),
-                drill.subdeck,
-                KINDS[kind].topic,
-                tags,
-                [_face(dealer, drill, f"{number}/{v}", marking.places) for v in range(variants)],
-            )
-            for number in range(1, shares[drill] + 1)
-        ]
+
+        def note(number: int) -> Note:
+            places = (f"{number}/{variant}" for variant in range(form.variants))
+            faces = [_face(dealer, drill, place, marking.places) for place in places]
+            identity = f"{title}/{drill.identity}/{number}".removeprefix("splitgain/")
+            return Note(identity, drill.subdeck, topic, tags, form.sides(faces, topic))
+
+        return list(map(note, range(1, shares[drill] + 1)))
 
     with staged_file(path, force) as new:
-        drilled = [note for drill in shares for note in notes_of(drill)]
-        notes = sorted([*ideas, *drilled], key=lambda note: note.subdeck)
-        warnings = WRITERS[path.suffix.lower()](notes, new, title, paper)
+        import_module("generator.exact")  # once here, and not in each worker
+        drilled = spread(notes_of, list(shares), "Writing cards", show=total > _LONG_DECK)
+        notes += [note for some in drilled for note in some]
+        warnings = form.write(sorted(notes, key=lambda note: note.subdeck), new, title, paper)
     return Written(path, seed, len(notes), warnings)
 
 

@@ -30,10 +30,15 @@ def spread(
     batches: Sequence[T],
     label: str,
     meanwhile: Callable[[], object] = lambda: None,
+    *,
+    show: bool = False,
 ) -> Iterator[R]:
-    """`work` on each batch, in order. While workers do it, this process does `meanwhile`."""
+    """`work` on each batch, in order. While workers do it, this process does `meanwhile`.
+
+    Progress shows for many batches, or with `show`.
+    """
     results = _results(work, batches, meanwhile)
-    if len(batches) < _LONG_JOB:
+    if len(batches) < _LONG_JOB and not show:
         return results
     return _with_progress(results, len(batches), label)
 

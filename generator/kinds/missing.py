@@ -141,7 +141,7 @@ class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
             gap=gap,
             story=tell(rng, classes, (len(split),)),
         )
-        return problem if lies_apart(Solution(problem), precision) else None
+        return problem if lies_apart(Solution(problem), precision, steps=["count"]) else None
 
     def validate(self) -> None:
         super().validate()

@@ -32,7 +32,7 @@ class _Level(Struct, frozen=True):
 
 
 _LEVELS = (
-    _Level(records=(6, 14), denominator=200, children=2, classes=2, candidates=2),
+    _Level(records=(6, 16), denominator=300, children=2, classes=2, candidates=2),
     _Level(records=(10, 30), denominator=1000, children=2, classes=2, candidates=2),
     _Level(records=(18, 30), denominator=1000, children=3, classes=3, candidates=3),
 )

@@ -83,6 +83,8 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
         for _ in range(_TRIES_PER_STORY):
             size = rng.randint(*_RECORDS[recipe.difficulty])
             bits, leaves, plan = _planted(rng, nodes, width, size)
+            if len(set(leaves)) <= len(nodes):
+                continue
             columns = tuple(
                 Column(attribute.name, tuple(attribute.values[b] for b in own), attribute.values)
                 for attribute, own in zip(story.attributes, bits, strict=True)
@@ -97,39 +99,38 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
     def _is_fair(self, plan: dict[str, int], precision: Precision) -> bool:
         """Whether greedy growth clearly finds the planted tree, and its first split is fair."""
         columns, target = self.records.attributes, self.records.target
-        lead, rows = least_lead(precision), {"": list(self.records.rows)}
-        if target.values and not all(target.counts(rows[""])):
-            return False
+        rows: dict[str, Rows] = {"": self.records.rows}
         for node, planted in plan.items():
-            if len({target.cells[row] for row in rows[node]}) < 2:
-                return False
-            used = [plan[node[:depth]] for depth in range(len(node))]
-            groups = {i: c.by_value(rows[node]) for i, c in enumerate(columns) if i not in used}
-            search = Search(self.measure, target, rows[node])
-            scores = {i: -search.after(each) for i, each in groups.items()}
-            if not all(map(all, groups.values())) or not is_clear(scores.values(), lead):
-                return False
-            if max(scores, key=scores.__getitem__) != planted:
-                return False
-            rows[f"{node}L"], rows[f"{node}R"] = groups[planted]
+            rows[f"{node}L"], rows[f"{node}R"] = columns[planted].by_value(rows[node])
+        if not all(target.counts(rows[""])):
+            return False
         split = tuple(sorted(target.counts(rows[side]) for side in "LR"))
         if target.values and not fair_scores(split, self.criterion, self.log, precision):
             return False
-        if self.measure.ranks_by == "gain" and target.values:
-            return True
-        solution, winner = Solution(self), ascii_uppercase[plan[""]]
-        return all(
-            solution.floats[f"{_prefix(node)}best"] == {ascii_uppercase[planted]}
-            and is_clear(
-                [
-                    solution.floats[s]
-                    for s in solution.trace.inputs[f"{_prefix(node)}best"]
-                    if "best" not in s
-                ],
-                lead,
-            )
-            for node, planted in plan.items()
-        ) and lies_apart(solution, precision, steps=(f"{winner}.after", f"{winner}.gain"))
+
+        lead = least_lead(precision)
+        for node, planted in plan.items():
+            used = [plan[node[:depth]] for depth in range(len(node))]
+            groups = {i: c.by_value(rows[node]) for i, c in enumerate(columns) if i not in used}
+            search = Search(self.measure, target, rows[node])
+            left = search.after(groups.pop(planted))
+            if not all(all(each) and search.after(each) - left >= lead for each in groups.values()):
+                return False
+        # That settles it for class counts ranked by gain. Anything else needs the whole solution.
+        return (
+            (bool(target.values) and self.measure.ranks_by == "gain") or self._holds(plan, precision)
+        )
+
+    def _holds(self, plan: dict[str, int], precision: Precision) -> bool:
+        solution, root = Solution(self), ascii_uppercase[plan[""]]
+        for node, planted in plan.items():
+            best = f"{_prefix(node)}best"
+            scores = [solution.floats[s] for s in solution.trace.inputs[best] if "best" not in s]
+            if solution.key(best) != {ascii_uppercase[planted]} or not is_clear(
+                scores, least_lead(precision)
+            ):
+                return False
+        return lies_apart(solution, precision, steps=(f"{root}.after", f"{root}.gain"))
 
     def validate(self) -> None:
         super().validate()

@@ -27,7 +27,7 @@ class Note(Struct, frozen=True):
     subdeck: str
     topic: str
     tags: tuple[str, ...]
-    faces: Sequence[Face]
+    sides: tuple[str, str]  # front and back, in the deck's format
 
 
 def idea_face(idea: Idea) -> Face:

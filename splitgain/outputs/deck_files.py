@@ -1,8 +1,11 @@
 """A deck as an Anki package, as tab-separated text, or as cards to print."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from hashlib import sha256
 from pathlib import Path
+
+from markupsafe import Markup, escape
+from msgspec import Struct
 
 from splitgain.outputs.cards import Face, Note
 from splitgain.outputs.tables import write_csv
@@ -21,9 +24,13 @@ def _deck_id(name: str) -> int:
     return (1 << 30) + int.from_bytes(sha256(name.encode()).digest()[:4]) % (1 << 30)
 
 
+def anki_sides(faces: Sequence[Face], topic: str) -> tuple[str, str]:
+    front, back = (render("cards/side.html.j2", faces=faces, back=back) for back in (False, True))
+    return front, back
+
+
 def write_apkg(notes: Sequence[Note], path: Path, title: str, paper: str) -> list[str]:
     import genanki
-    from markupsafe import escape
 
     card = {
         "name": "Card",
@@ -37,13 +44,10 @@ def write_apkg(notes: Sequence[Note], path: Path, title: str, paper: str) -> lis
         name = f"{title}::{note.subdeck}"
         if name not in decks:
             decks[name] = genanki.Deck(_deck_id(name), name)
-        sides = [
-            render("cards/side.html.j2", faces=note.faces, back=back) for back in (False, True)
-        ]
         decks[name].add_note(
             genanki.Note(
                 model,
-                [str(escape(note.identity)), str(escape(note.topic)), *sides],
+                [str(escape(note.identity)), str(escape(note.topic)), *note.sides],
                 tags=[f"splitgain::{tag}" for tag in note.tags],
                 guid=genanki.guid_for("splitgain", note.identity),
                 due=position,
@@ -57,7 +61,8 @@ def _one_line(lines: Sequence[str]) -> str:
     return " | ".join(" ".join(line.split()) for line in lines if line.strip())
 
 
-def _plain(face: Face) -> list[str]:
+def plain_sides(faces: Sequence[Face], topic: str) -> tuple[str, str]:
+    face = faces[0]
     paragraphs = [
         [block] if isinstance(block, str) else "\n".join(blocks_text([block])).splitlines()
         for block in face.front
@@ -65,15 +70,23 @@ def _plain(face: Face) -> list[str]:
     working = [
         f"{line.step.label}: {line.equation}" for line in face.working if line.equation is not None
     ]
-    return [
+    return (
         _one_line([line for lines in paragraphs for line in lines]),
         _one_line([*face.answers, *working, face.trap]),
-    ]
+    )
 
 
 def write_tsv(notes: Sequence[Note], path: Path, title: str, paper: str) -> list[str]:
-    write_csv(path, (_plain(note.faces[0]) for note in notes), delimiter="\t")
+    write_csv(path, (note.sides for note in notes), delimiter="\t")
     return []
+
+
+def printed_sides(faces: Sequence[Face], topic: str) -> tuple[str, str]:
+    front, back = (
+        Markup(render("pdf/card.typ.j2", face=faces[0], topic=topic, back=back))
+        for back in (False, True)
+    )
+    return front, back
 
 
 def write_printed(notes: Sequence[Note], path: Path, title: str, paper: str) -> list[str]:
@@ -88,4 +101,15 @@ def write_printed(notes: Sequence[Note], path: Path, title: str, paper: str) -> 
     return font_warnings(frozenset().union(*(part.unprintable for part in parts)))
 
 
-WRITERS = {".apkg": write_apkg, ".tsv": write_tsv, ".pdf": write_printed}
+class Format(Struct, frozen=True):
+    sides: Callable[[Sequence[Face], str], tuple[str, str]]
+    write: Callable[[Sequence[Note], Path, str, str], list[str]]
+    variants: int = 1
+
+
+FORMATS = {
+    # A prime number of variants, so that few review intervals bring the same numbers round again.
+    ".apkg": Format(anki_sides, write_apkg, 5),
+    ".tsv": Format(plain_sides, write_tsv),
+    ".pdf": Format(printed_sides, write_printed),
+}
