@@ -51,6 +51,7 @@ class Cut(Struct, frozen=True, gc=False):
     """A threshold t for "x < t". Any cut between the same two neighbours is the same answer."""
 
     values: tuple[float, ...]  # distinct, ascending
+    names: tuple[str, ...] = ()  # what the question calls the cuts, if anything
 
     decides: ClassVar[bool] = True
 

@@ -60,6 +60,11 @@ class Problem(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknow
         """One bounded attempt at a fair problem."""
         raise NotImplementedError
 
+    @classmethod
+    def redraw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
+        """An attempt after a twin came up. It may range beyond what `draw` favours."""
+        return cls.draw(rng, recipe, precision)
+
     def steps(self) -> Sequence[Step]:
         """Every step, each after those that it reads."""
         raise NotImplementedError

@@ -49,6 +49,7 @@ class Dealer:
         self._precision = precision or Precision()
         self._uses = Counter(problem.twin() for problem in issued)
         self._pools: dict[Recipe, dict[Hashable, Problem]] = defaultdict(dict)
+        self._queues: dict[Recipe, list[Hashable]] = defaultdict(list)
         self._used_up: set[Recipe] = set()
         self._reused = 0
 
@@ -117,8 +118,9 @@ class Dealer:
 
     def _unused(self, recipe: Recipe, rng: Random) -> Problem | None:
         kind, pool, failures = kind_for(recipe), self._pools[recipe], 0
+        draw = kind.draw
         while failures < _MOST_FAILURES and self._twins[recipe] < self._patience(len(pool)):
-            problem = kind.draw(rng, recipe, self._precision)
+            problem = draw(rng, recipe, self._precision)
             if problem is None:
                 failures += 1
                 continue
@@ -127,12 +129,12 @@ class Dealer:
             if not self._uses[twin]:
                 return problem
             self._twins[recipe] += 1
-            failures = 0
+            draw, failures = kind.redraw, 0
         return None
 
     def _patience(self, pool: int) -> int:
         """How many twins to draw, in all, before a pool of this size counts as used up."""
-        return 20 + 2 * pool + (min(500 + 30 * pool, 12_000) if self._thorough else 0)
+        return min(500 + 30 * pool, 12_000) + 5 * pool if self._thorough else 20 + 2 * pool
 
     def _least_used(self, recipe: Recipe, rng: Random, avoid: Collection[Hashable]) -> Problem:
         pool = self._pools[recipe]
@@ -141,11 +143,18 @@ class Dealer:
                 f"No fair {recipe.kind} problem fits these settings. Try fewer classes, children "
                 "or candidates, a harder level, more decimal places, or no twist."
             )
-        free = [twin for twin in pool if twin not in avoid]
-        if not free:
-            raise InputError(
-                f"Only {len(pool)} different {recipe.kind} problems fit these settings, too few "
-                "for one version. Ask for fewer, or for a harder level."
-            )
-        fewest = min(self._uses[twin] for twin in free)
-        return pool[rng.choice([twin for twin in free if self._uses[twin] == fewest])]
+        # The pool is gone round in turn, the least used first, so that reuse stays even.
+        queue = self._queues[recipe]
+        for refill in (False, True):
+            if refill:
+                uses = {twin: self._uses[twin] for twin in pool}
+                fewest = min((uses[twin] for twin in pool if twin not in avoid), default=0)
+                queue[:] = [twin for twin in pool if uses[twin] <= fewest]
+                rng.shuffle(queue)
+            for index in reversed(range(len(queue))):
+                if queue[index] not in avoid:
+                    return pool[queue.pop(index)]
+        raise InputError(
+            f"Only {len(pool)} different {recipe.kind} problems fit these settings, too few for "
+            "one version. Ask for fewer, or for a harder level."
+        )

@@ -79,7 +79,9 @@ class Term(Struct, frozen=True, eq=False, gc=False):
     @property
     def is_literal(self) -> bool:
         """A number or a bare fraction: there is nothing to work out."""
-        return self.op == "number" or (self.op == "/" and not any(p.parts for p in self.parts))
+        return self.op == "number" or (
+            self.op == "/" and all(p.text.isdigit() and not p.parts for p in self.parts)
+        )
 
     def write(self, notation: Notation) -> str:
         """Spell the term. A notation with a "stacked" entry draws fractions over a bar."""

@@ -23,7 +23,7 @@ from generator.recipe import Recipe
 from generator.roles import proportions
 from generator.solution import Solution
 from generator.splits import Counts, candidate_steps, parent_step, totals
-from generator.steps import Mistake, Number, Role, Step, Variant
+from generator.steps import Ask, Mistake, Number, Role, Step, Variant
 from generator.stories import tell
 from generator.wording import bracketed, capital
 
@@ -128,7 +128,7 @@ class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
             return None
         (split,) = candidates
         classes = len(split[0])
-        gap = rng.randrange(len(split)), rng.randrange(classes)
+        gap = 0, rng.randrange(classes)
         invertible = classes == 2 and 0 not in split[gap[0]] and len(set(split[gap[0]])) == 2
         form = recipe.form or rng.choice(cls.forms if invertible else cls.forms[:1])
         if form == "from-impurity" and not invertible:
@@ -165,6 +165,13 @@ class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
 
     def sound_variants(self) -> Sequence[Variant]:
         return () if self._by_impurity else (over_known_total(sum(self.parent)),)
+
+    def asking(self, ask: Ask) -> Self:
+        """The impurity of the child with the gap may be printed in the question."""
+        asked = super().asking(ask).asked
+        return structs.replace(
+            self, asked=tuple(s for s in asked if s != f"A.child{self.gap[0] + 1}")
+        )
 
     def last_number(self) -> str:
         return f"A.{self.measure.ranks_by}"

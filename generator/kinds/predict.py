@@ -133,7 +133,8 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
 
     @classmethod
     def draw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
-        classes, setting = class_count(recipe), rng.choice(SETTINGS)
+        # With only two classes, guessing would earn half the marks.
+        classes, setting = class_count(recipe, usual=3), rng.choice(SETTINGS)
         story, tree = tell(rng, classes, (), setting), _tree(rng, _LEAVES[recipe.difficulty])
         points: list[tuple[Point, int]] = []
         for index, region in enumerate(_regions(tree)):
@@ -162,7 +163,7 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
         problem = cls(
             records=Records(columns, target, story.opening, story.unit),
             tree=tree,
-            queries=tuple(queries),
+            queries=tuple(rng.sample(queries, 2)),
             pictures=tuple(rng.sample(range(4), 4)),
             criterion=recipe.criterion,
             log=recipe.log,
@@ -176,7 +177,12 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
             return problem if varied and erring and all(is_clear(c, 1) for c in leaves) else None
         means = {leaf.total / leaf.size for leaf in leaves}
         solution = Solution(problem)
-        apart = lies_apart(solution, precision, steps=["new1.value"], waived=("median-for-mean",))
+        apart = lies_apart(
+            solution,
+            precision,
+            steps=[f"new{problem.queries.index(queries[0]) + 1}.value"],
+            waived=("median-for-mean",),
+        )
         return problem if apart and len(means) == len(leaves) else None
 
     def validate(self) -> None:
@@ -230,7 +236,7 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
                 Step(
                     leaf,
                     f"Leaf of {name}",
-                    Choice(tuple(leaves)),
+                    Choice(tuple(leaves), tuple((leaf[1:], leaf) for leaf in leaves)),
                     lambda w: w.apply(ROUTE, lambda w, at: _leaf(at), at),
                     "key",
                     section,

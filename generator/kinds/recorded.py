@@ -51,9 +51,9 @@ class RecordsProblem(Problem, frozen=True, kw_only=True):
         return [] if self.measure.numeric else [averaging_remark(solution, names)]
 
 
-def class_count(recipe: Recipe) -> int:
+def class_count(recipe: Recipe, usual: int = 2) -> int:
     """0 where the outcome is a number."""
-    return 0 if criterion_named(recipe.criterion).numeric else recipe.classes or 2
+    return 0 if criterion_named(recipe.criterion).numeric else recipe.classes or usual
 
 
 def draw_target(

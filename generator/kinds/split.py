@@ -34,8 +34,14 @@ class SplitProblem(CountsProblem, frozen=True, kw_only=True, tag="split"):
     card_steps: ClassVar[tuple[str, ...]] = ("A.child1", "A.after", "A.gain")
 
     @classmethod
-    def draw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
-        candidates = draw_candidates(rng, recipe, precision, compare=cls.compares)
+    def redraw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
+        return cls.draw(rng, recipe, precision, evenly=True)
+
+    @classmethod
+    def draw(
+        cls, rng: Random, recipe: Recipe, precision: Precision, *, evenly: bool = False
+    ) -> Self | None:
+        candidates = draw_candidates(rng, recipe, precision, compare=cls.compares, evenly=evenly)
         if candidates is None:
             return None
         classes, children = len(candidates[0][0]), len(candidates[0])

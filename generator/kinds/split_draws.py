@@ -89,8 +89,12 @@ def draw_candidates(
     precision: Precision,
     *,
     compare: bool,
+    evenly: bool = False,
 ) -> tuple[Split, ...] | None:
-    """Pick a parent and try splits of it until some make a fair problem."""
+    """Pick a parent and try splits of it until some make a fair problem.
+
+    It favours the problems that make the best practice, unless it is to cover the pool `evenly`.
+    """
     level = _LEVELS[recipe.difficulty]
     classes, children = recipe.classes or level.classes, recipe.children or level.children
     wanted = (recipe.candidates or level.candidates) if compare else 1
@@ -99,7 +103,9 @@ def draw_candidates(
     if classes * children > 6:
         least, most, level = max(least, 2 * max(classes, children) + 4), 30, _LEVELS[1]
     # Sizes with many divisors more often give small denominators without a pure child.
-    records = max(rng.randint(least, most), rng.randint(least, most), key=_divisors)
+    records = max(
+        rng.randint(least, most), rng.randint(least, most), key=int if evenly else _divisors
+    )
     parent = _parent(rng, records, classes, children, recipe.twist)
     criteria = recipe.criterion.split("+")
     if recipe.twist == "criteria-disagree" and len(criteria) < 2:
@@ -109,9 +115,11 @@ def draw_candidates(
 
     lead = least_lead(precision)
     found: dict[Split, _Candidate] = {}
-    for attempt in range(_TRIES_PER_PARENT * wanted * (3 if recipe.twist else 1)):
+    # With few tries, a parent comes up about as often as it has fair problems.
+    tries = 2 if evenly and wanted <= 2 and not recipe.twist else _TRIES_PER_PARENT
+    for attempt in range(tries * wanted * (3 if recipe.twist else 1)):
         twist = None if recipe.twist == "no-gain" and attempt else recipe.twist
-        split = tuple(sorted(_split_of(rng, parent, children, twist)))
+        split = tuple(sorted(_split_of(rng, parent, children, twist, evenly)))
         if split in found:
             continue
         candidate = _candidate(split, recipe, twist, precision, level.denominator)
@@ -150,7 +158,9 @@ def _sizes(records: int, children: int) -> list[Counts]:
     return sorted(unequal, key=lambda way: (lcm(records, *way), -way[0]))
 
 
-def _split_of(rng: Random, parent: Counts, children: int, twist: str | None) -> list[Counts]:
+def _split_of(
+    rng: Random, parent: Counts, children: int, twist: str | None, evenly: bool
+) -> list[Counts]:
     if twist == "no-gain":
         unit = gcd(*parent)
         return [tuple(n // unit * k for n in parent) for k in partition(rng, unit, children)]
@@ -158,9 +168,9 @@ def _split_of(rng: Random, parent: Counts, children: int, twist: str | None) -> 
         sizes = (sum(parent) // children,) * children
     else:
         ways = _sizes(sum(parent), children)
-        sizes = ways[int(len(ways) * rng.random() ** 2)]
+        sizes = ways[int(len(ways) * rng.random() ** (1 if evenly else 2))]
     # A pure child is easy to work and keeps denominators small, so it would turn up too often.
-    inset = twist != "pure-child-loses" and rng.random() > _MAY_BE_PURE
+    inset = not evenly and twist != "pure-child-loses" and rng.random() > _MAY_BE_PURE
     left, split = list(parent), []
     for size in sizes[:-1]:
         child, later = [], sum(left)

@@ -1,5 +1,7 @@
 """`spot-error`: find the first faulty line in someone's working, and correct it."""
 
+from collections.abc import Iterator
+from itertools import islice
 from random import Random
 from typing import ClassVar, Self
 
@@ -46,8 +48,10 @@ class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"
     card_steps: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
-    def draw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
-        drawn = super().draw(rng, recipe, precision)
+    def draw(
+        cls, rng: Random, recipe: Recipe, precision: Precision, *, evenly: bool = False
+    ) -> Self | None:
+        drawn = super().draw(rng, recipe, precision, evenly=evenly)
         if drawn is None:
             return None
         solution = Solution(drawn)
@@ -67,7 +71,18 @@ class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"
                 planted = structs.replace(drawn, fault=fault, planted=(mistake.id, index))
                 if variant.role in own and planted._shows(solution, least_lead(precision) + APART):
                     options += [planted] * (3 if mistake.headline else 1)
-        return structs.replace(rng.choice(options), layout="table") if options else None
+        if not options:
+            return None
+        # No line above the fault may look wrong for a last digit that rounding moved.
+        problem = structs.replace(rng.choice(options), layout="table")
+        above = islice(problem._printed(), lines.index(fault))
+        return (
+            problem
+            if all(
+                text == decimal(solution.floats[step.id], WORKING_PLACES) for step, _, text in above
+            )
+            else None
+        )
 
     def _shows(self, solution: Solution, gap: float) -> bool:
         try:
@@ -131,20 +146,25 @@ class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"
             ),
         ]
 
+    def _printed(self) -> Iterator[tuple[Step, Work, str]]:
+        """Each line, worked from the rounded values printed above it."""
+        steps = {step.id: step for step in super().steps()}
+        variant, printed = self._mistake.variants[self.planted[1]], dict[str, float]()
+        for step in self._lines():
+            work = Work(steps, variant if step.id == self.fault else None, printed)
+            text = decimal(float(work[step.id]), WORKING_PLACES)
+            yield step, work, text
+            printed[step.id] = float(text)
+
     def statement(self) -> list[Block]:
-        faulty = self._faulty()
-        sound = Work(faulty.steps, None, {self.fault: faulty[self.fault]})
         rows = []
-        for number, step in enumerate(self._lines(), 1):
-            work = faulty if step.id == self.fault else sound
-            value = decimal(float(work[step.id]), WORKING_PLACES)
+        for number, (step, work, value) in enumerate(self._printed(), 1):
             working = _written(work, step)
             rows.append(
                 (f"{number}.", step.label, value if working.is_literal else f"{working} = {value}")
             )
-        working_table = Table(
-            ("Line", "Step", "Working"), tuple(rows), "A colleague's working", True
-        )
+        header = ("Line", "Step", "Working")
+        working_table = Table(header, tuple(rows), "A colleague's working", flush=True)
         return [*super().statement(), working_table]
 
     def task(self) -> str:

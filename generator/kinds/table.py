@@ -30,6 +30,7 @@ from generator.wording import listed
 _RECORDS = ((8, 10), (10, 14), (14, 16))
 _VALUES = ((2, 2), (3, 2, 2), (3, 3, 2))
 _TRIES_PER_COLUMN = 25
+_DAMP_FIRST = 0.6
 
 
 class TableProblem(RecordsProblem, frozen=True, kw_only=True, tag="table"):
@@ -65,6 +66,9 @@ class TableProblem(RecordsProblem, frozen=True, kw_only=True, tag="table"):
         problem = cls(records=records, criterion=recipe.criterion, log=recipe.log, form=recipe.form)
         solution = Solution(problem)
         scores = [solution.floats[f"{name}.{problem.measure.ranks_by}"] for name in problem._names]
+        # More values mean more gain, which would make the first attribute a good guess.
+        if max(scores) == scores[0] and values[0] > values[-1] and rng.random() < _DAMP_FIRST:
+            return None
         # Class counts were judged a column at a time.
         fair = is_clear(scores, least_lead(precision)) and (
             classes or lies_apart(solution, precision)

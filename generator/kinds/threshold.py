@@ -74,7 +74,7 @@ _MISTAKES = (
     wrong_side(
         Variant(
             DIVIDE,
-            lambda w, at: at.cuts[min(at.index + 1, len(at.cuts) - 1)],
+            lambda w, at: at.cuts[at.index + 1] if at.cuts[at.index + 1 :] else None,
             "sent|send the records just above the cut to the left",
             "Only values below the threshold go left",
         )
@@ -148,7 +148,7 @@ class ThresholdProblem(RecordsProblem, frozen=True, kw_only=True, tag="threshold
         threshold = Step(
             "threshold",
             "Best threshold",
-            Cut(tuple(sorted(set(self._column.floats)))),
+            Cut(tuple(sorted(set(self._column.floats))), tuple(cuts)),
             lambda w: w.number(cuts[min(w["best"])]),
             "final",
             best.section,

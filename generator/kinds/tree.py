@@ -117,9 +117,8 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
             if not all(all(each) and search.after(each) - left >= lead for each in groups.values()):
                 return False
         # That settles it for class counts ranked by gain. Anything else needs the whole solution.
-        return (
-            (bool(target.values) and self.measure.ranks_by == "gain") or self._holds(plan, precision)
-        )
+        settled = bool(target.values) and self.measure.ranks_by == "gain"
+        return settled or self._holds(plan, precision)
 
     def _holds(self, plan: dict[str, int], precision: Precision) -> bool:
         solution, root = Solution(self), ascii_uppercase[plan[""]]
@@ -144,7 +143,7 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
         return dict(zip(ascii_uppercase, self.records.attributes, strict=False))
 
     def last_number(self) -> str:
-        return "L.best_score"
+        return f"L.first.{self.measure.ranks_by}"
 
     def steps(self) -> list[Step]:
         steps: dict[str, Step] = {}

@@ -4,7 +4,7 @@ from typing import Any
 
 from generator.answers import Choice
 from generator.steps import Mistake
-from grader.marking.findings import KEY, Finding, OwnValues, Route
+from grader.marking.findings import KEY, Finding, OwnValues, Route, is_empty
 from grader.marking.values import Claim
 from grader.typed.names import TIE
 
@@ -31,13 +31,15 @@ def judge_choice(claim: Claim, own: OwnValues) -> Finding:
     follows = backing.holds and any(among(outcome) for _, outcome in theirs)
     if agrees(key):
         return Finding("correct" if follows else "unsupported", said, key)
-    if backing.holds and own.astray:
+    # Copying one guess into the next box is no working, so only a single wrong guess is carried.
+    guesses = sum(finding.verdict == "wrong" for finding in own.found.values())
+    if backing.holds and own.astray and (backing.scores or guesses <= 1):
         for route, outcome in theirs:
             if agrees(outcome):
-                return Finding("carried", said, outcome, route)
+                return Finding("carried", said, outcome, route, branch=True)
     if among(key):
         return Finding("imprecise" if follows else "unsupported", said, value)
-    if follows and own.astray:
+    if follows and own.astray and backing.scores:
         return Finding("imprecise", said, value, routes[0])
 
     # With two options every wrong choice is "the smallest gain", so numbers must show the cause.
@@ -51,8 +53,9 @@ def judge_choice(claim: Claim, own: OwnValues) -> Finding:
                     if outcome is not None and agrees(outcome):
                         causes.setdefault(mistake, route)
     if causes:
-        return Finding("mistake", said, value, next(iter(causes.values())), tuple(causes))
-    return Finding("wrong", said)
+        route = next(iter(causes.values()))
+        return Finding("mistake", said, value, route, tuple(causes), branch=backing.holds)
+    return Finding("wrong", said, branch=backing.holds)
 
 
 class _Backing:
@@ -75,8 +78,12 @@ class _Backing:
         self._shared = set.intersection(*beneath) if len(beneath) > 1 else set()
         self._shared |= {step for step in steps if steps[step].answer.decides}
         standings = [self._standing(score) for score in scores]
-        self.holds = False not in standings
-        self.shown = bool(standings) and all(standings)
+        # Gains of 0 rank nothing by themselves: some other score must have been worked.
+        given = [(score, own.found[score]) for score in scores if score in own.found]
+        empty = [is_empty(claim.solution, score, finding) for score, finding in given]
+        worked = any(f.verdict != "wrong" and not e for (_, f), e in zip(given, empty, strict=True))
+        self.holds = False not in standings and (worked or not any(empty))
+        self.shown = self.holds and bool(standings) and all(standings)
 
     def _beneath(self, step: str) -> set[str]:
         inputs = self._inputs.get(step, ())

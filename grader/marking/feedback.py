@@ -105,10 +105,13 @@ def _origin(solution: Solution, step: str, route: Route) -> tuple[str, object]:
     trace = Traced(solution.steps, route.known)
     trace[step]
     mistaken, sound = route.work(solution), Route(route.known).work(solution)
+    # Back from this step, along only the values that the mistake changed.
+    changed = [step]
+    for later in changed:
+        inputs = trace.inputs.get(later, ())
+        changed += [s for s in inputs if s not in changed and differs(mistaken[s], sound[s])]
     for earlier in solution.steps:
-        if route.variant.role in trace.roles.get(earlier, ()) and (
-            earlier == step or differs(mistaken[earlier], sound[earlier])
-        ):
+        if route.variant.role in trace.roles.get(earlier, ()) and earlier in changed:
             at = solution.working(earlier, mistaken)[1]
             if at is not None:
                 return earlier, at

@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from generator.answers import Names, Quantity, Value
+from generator.answers import Count, Names, Quantity, Value
 from generator.arithmetic import UNWORKABLE, Traced, Work
 from generator.settings import Verdict
 from generator.solution import Solution, differs
@@ -47,7 +47,8 @@ class Finding(Struct, frozen=True):
     unsure: bool = False  # the mistake fits only roughly, so it is put as a question
     reason: str = ""  # why it is unreadable
     ruled: bool = False  # the instructor decided it
-    branch: bool = False  # carried from nothing worse than a different choice
+    # A choice made from sound numbers, or a value carried from nothing worse than one.
+    branch: bool = False
 
     @property
     def value(self) -> Value | None:
@@ -56,9 +57,20 @@ class Finding(Struct, frozen=True):
         return self.matched if self.said is None else self.said
 
 
-def is_slip(solution: Solution, step: str, finding: Finding) -> bool:
-    """A wrong number with no known cause. A wrong choice is followed wherever it leads."""
-    return finding.verdict == "wrong" and not solution.steps[step].answer.decides
+def count_slips(solution: Solution, found: Mapping[str, Finding]) -> int:
+    """Wrong numbers with no known cause. A wrong choice is followed wherever it leads."""
+    slips = miscounts = 0
+    for step, finding in found.items():
+        answer, value = solution.steps[step].answer, finding.value
+        if finding.verdict == "wrong" and not answer.decides:
+            by_one = (
+                isinstance(answer, Count)
+                and value is not None
+                and abs(value - solution.floats[step]) == 1
+            )
+            slips, miscounts = slips + (not by_one), miscounts + by_one
+    # One record tallied in the wrong place puts two counts out by one.
+    return slips + -(-miscounts // 2)
 
 
 class OwnValues:
@@ -67,11 +79,12 @@ class OwnValues:
     def __init__(
         self, solution: Solution, step: str, found: Mapping[str, Finding], *, trust_slip: bool
     ) -> None:
-        self.found, self._steps = found, solution.steps
+        self.found, choosing = found, solution.steps[step].answer.decides
         self.usable = {
             earlier: finding.value
             for earlier, finding in found.items()
             if _is_usable(solution, earlier, finding, trust_slip)
+            and (choosing or not is_empty(solution, earlier, finding))
         }
         self.trace = Traced(solution.steps, self.usable)
         try:
@@ -90,12 +103,7 @@ class OwnValues:
     @property
     def on_a_branch(self) -> bool:
         """Whether the values read are right for the branch that the student chose."""
-        return all(
-            self.found[s].verdict == "correct"
-            or self.found[s].branch
-            or self._steps[s].answer.decides
-            for s in self.read
-        )
+        return all(self.found[s].verdict == "correct" or self.found[s].branch for s in self.read)
 
     def mixes(self) -> Iterator[Mapping[str, Any]]:
         """Each value as typed or as the exact value that it matched: a student may use either."""
@@ -115,16 +123,21 @@ class OwnValues:
                 yield self.usable | dict(zip(both, values, strict=True))
 
 
+def is_empty(solution: Solution, step: str, finding: Finding) -> bool:
+    """A gain of 0 that isn't the true one. It takes no working, so nothing is carried from it."""
+    answer = solution.steps[step].answer
+    true = finding.verdict == "correct" or finding.branch
+    return (
+        finding.value == 0 and not true and isinstance(answer, Quantity) and not answer.carries_zero
+    )
+
+
 def _is_usable(solution: Solution, step: str, finding: Finding, trust_slip: bool) -> bool:
     """Follow-through must not pay for invention."""
     value: Any = finding.value
     if value is None:
         return False
-    if finding.verdict == "correct" or finding.branch:
-        return True
-    answer = solution.steps[step].answer
-    if isinstance(answer, Quantity) and not answer.carries_zero and value == 0:
-        return False
     if finding.verdict != "wrong":
         return True
+    answer = solution.steps[step].answer
     return answer.possible(value) and (trust_slip or answer.decides)

@@ -1,17 +1,19 @@
 """Marks the asked steps of one problem."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct, structs
 
 from generator.answers import Choice, Members, Names, Quantity
+from generator.precision import decimal
 from generator.problem import OPTION_LETTERS
 from generator.settings import Marking, Verdict
 from generator.solution import Solution
 from grader.marking.choices import judge_choice
 from grader.marking.feedback import as_read, explain
-from grader.marking.findings import Finding, OwnValues, is_slip
+from grader.marking.findings import Finding, OwnValues, count_slips
 from grader.marking.values import Claim, judge_value
 from grader.typed.names import TIE
 from grader.typed.reader import read
@@ -79,7 +81,7 @@ def mark_problem(
 
     found = _findings(solution, readings, marking, rulings, trust_slip=True)
     # One slip is carried. Several unexplained numbers may be made up, and none of them is.
-    if sum(is_slip(solution, step, finding) for step, finding in found.items()) > 1:
+    if count_slips(solution, found) > 1:
         found = _findings(solution, readings, marking, rulings, trust_slip=False)
 
     marks = {}
@@ -102,7 +104,7 @@ def mark_problem(
 def _reading(solution: Solution, step: str, text: str, marking: Marking) -> _Reading:
     problem, answer = solution.problem, solution.steps[step].answer
     try:
-        if problem.options:
+        if problem.options and len(text) <= LONGEST_ANSWER:
             return read(_option(text, problem.options), answer)
         said = read(text, answer, problem.log)
     except Unreadable as error:
@@ -119,16 +121,21 @@ def _reading(solution: Solution, step: str, text: str, marking: Marking) -> _Rea
 
 
 def _option(text: str, options: tuple[str, ...]) -> str:
-    """The value behind a chosen letter. The value itself, or "B. 0.1633", will do as well."""
-    letters = OPTION_LETTERS[: len(options)]
-    if text.strip() in options:
-        return text
-    chosen = read(text, Choice(tuple(letters)))
-    if chosen is None:
-        return ""
-    if not isinstance(chosen, frozenset) or len(chosen) > 1 or chosen == TIE:
-        raise Unreadable("Choose one option.")
-    return options[letters.index(min(chosen))]
+    """The value behind a chosen letter. The value itself will do, or both if they agree."""
+    letters, named = tuple(OPTION_LETTERS[: len(options)]), set()
+    words, figure = re.split(r"(?=[-−.]?\d)|$", text, maxsplit=1)
+    if figure and isinstance(said := read(figure.rstrip(") "), Quantity()), Figure):
+        places = len(options[0].partition(".")[2])
+        named |= {decimal(said.value, places)}
+    if not figure or any(map(str.isalpha, words)):
+        chosen = read(words.rstrip("(=: "), Choice(letters))
+        if chosen is None:
+            return ""
+        assert isinstance(chosen, frozenset)
+        named |= {dict(zip(letters, options, strict=True)).get(name, "") for name in chosen}
+    if len(named) > 1 or not named <= set(options):
+        raise Unreadable("It doesn't name one of the options.")
+    return named.pop()
 
 
 def _findings(

@@ -13,16 +13,23 @@ TIE: Names = frozenset({"tie"})
 
 _TIE_WORDS = {"tie", "tied", "ties", "both", "equal", "equally", "same", "draw"}
 # A reason isn't the answer, and may name the other options.
-_REASON = re.compile(r"\b(?:because|since)\b.*")
+_REASON = re.compile(
+    r"\b(?:because|since|as it|due to)\b.*|(?<=better) than .*|(?<=preferred) (?:to|over) .*"
+)
 _ARTICLE = re.compile(r"\b(is|it's|its|has|gives|with) a (?=[a-z]{3})|\ba (?=tie\b|draw\b)")
+_NO_WINNER = ("either", "either one", "no difference")
+_SUBSCRIPT = re.compile(r"(?<=\b[a-z])_(?=\d)")
+_ASIDE = re.compile(r"([^(:]+)[(:](.*)")
+_DOUBT = re.compile(r"\b(?:not|no|or|worse|worst|tie|tied)\b")
 _NUMBER = re.compile(r"\d*[.,]\d+|\d+/\d+")
 _FILLER = set(
     """
     and answer are attribute best better bigger biggest by candidate candidates choice choose
     class column final gain gains gives good greater greatest has have higher highest i information
-    is it it's its larger largest leaf line lower lowest my node on option pick picture predict
+    is it it's its larger largest leaf line link my node on option pick picture predict
     prefer ratio region s select should split splits step subtree the they think tree use we winner
-    wins with would between text gini impurity entropy
+    be chosen cut made preferred selected threshold wins with would
+    between text gini impurity entropy
     """.split()  # noqa: SIM905
 )
 
@@ -39,11 +46,22 @@ def read_names(text: str, answer: Members) -> Names:
     if text in known:
         return frozenset({known[text]})
 
-    text = _ARTICLE.sub(r"\1 ", _REASON.sub("", text))
+    if text in _NO_WINNER:
+        return TIE
+    text = _ARTICLE.sub(r"\1 ", _REASON.sub("", _SUBSCRIPT.sub("", text)))
     if not any(map(_NUMBER.search, known)):
         text = _NUMBER.sub(" ", text) if not text.replace(",", "").isdigit() else text
     longest_first = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
     name = re.compile(rf"(?<![\w'])(?:{longest_first})(?![\w'])")
+    # An aside after the answer, as in "A (0.16 > 0.12)", counts only if it names another or doubts.
+    aside = _ASIDE.fullmatch(text)
+    if (
+        aside
+        and aside[1].strip() in known
+        and not name.search(aside[2])
+        and not _DOUBT.search(aside[2])
+    ):
+        text = aside[1]
     named = frozenset(known[found] for found in name.findall(text))
     rest = name.sub(" ", text)
     words = set(re.findall(r"[\w']+", rest)) - {"'"}

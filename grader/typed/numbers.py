@@ -24,6 +24,8 @@ _WORD = r"[^\W\d][\w.']*(?:-[^\W\d][\w.']*)*"
 _BEFORE = re.compile(rf"(?:\(?{_WORD}(?:\([^\W\d]\w*\))?\)?,? )+")
 _AFTER = re.compile(rf"(?:(?<=\d)(?:bits?|nats?)|(?:,? \(?{_WORD}\)?)+)$")
 _LINKS = re.compile(r"=+|\b(?:is|equals|was)\b|(?<=[^\W\d]):|(?<=[^\d.,]\d):|(?<=\)):", re.I)
+_NAMED_BY_CALL = re.compile(r"^[^\W\d]\w* ?\([^()]*\) ?=(?=.*\d)")  # Gain(Age<30) = ...
+_SIDE_BY_SIDE = re.compile(r"(?:\(([^()]+)\) ?|(.+?)(?:[,;] |,? or ))(.+)")
 _MOST_WORDS = 10
 _HEDGES = re.compile(
     r"[<>≤≥≠±∓]|\+/?-|!=|n't\b|\b(?:or|not|no|never|either|neither|between|than|least|most|above"
@@ -55,7 +57,9 @@ def read_number(text: str, log: str = "2", *, large: bool = False) -> Figure:
         exact = found[2].rstrip("0") != "1"
         return Figure(Fraction(top, bottom), "fraction", exact, math.gcd(top, bottom) == 1)
 
-    text = respelt(text)
+    text = _NAMED_BY_CALL.sub("", respelt(text))
+    if twice := _twice(text, log, large):
+        return twice
     if _HEDGES.search(text):
         raise Unreadable("It hedges, or gives a range. Give one value.")
     if _DATE.search(text):
@@ -66,6 +70,16 @@ def read_number(text: str, log: str = "2", *, large: bool = False) -> Figure:
         raise Unreadable("It holds no number.")
     values = [link for link in links[:-1] if not _is_label(link)] + links[-1:]
     return _one([each for link in values for each in _figures(link, log, large)])
+
+
+def _twice(text: str, log: str, large: bool) -> Figure | None:
+    """A fraction and its own decimal, side by side, are one value and no hedge."""
+    if found := _SIDE_BY_SIDE.fullmatch(text):
+        parts = [part for part in found.groups() if part]
+        if set(map(_shape, parts)) == {"fraction", "decimal"}:
+            pair = [_figure(part, log, large) for part in parts]
+            return _one(pair) if _agree(*pair) else None
+    return None
 
 
 def _split(text: str) -> list[str]:

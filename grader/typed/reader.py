@@ -1,10 +1,17 @@
 """Reads one typed answer for one step."""
 
-from generator.answers import Answer, Count, Cut, Members, Names
+import re
+from fractions import Fraction
+from itertools import pairwise
+
+from generator.answers import Answer, Choice, Count, Cut, Members, Names
 from grader.typed.names import read_names
 from grader.typed.numbers import read_number
 from grader.typed.readings import LONGEST_ANSWER, Figure, Unreadable
 from grader.typed.spelling import visible
+
+_RULE = re.compile(r"(?![\d.])[^<>≤≥=]*(<=|>=|=<|[<>≤≥])([^<>≤≥]+)")
+_BETWEEN = re.compile(r"between (.+) and (.+)", re.I)
 
 
 def read(text: str, answer: Answer, log: str = "2") -> Figure | Names | None:
@@ -17,9 +24,35 @@ def read(text: str, answer: Answer, log: str = "2") -> Figure | Names | None:
     if isinstance(answer, Members):
         return read_names(text, answer)
     if isinstance(answer, Cut):
-        # A threshold is often written as its rule: "Age < 37.5".
-        rule, _, value = text.replace("≤", "<").replace("<=", "<").partition("<")
-        if value and not any(word[0].isdigit() for word in rule.split()):
-            text = value.strip()
-        return read_number(text, log, large=answer.values[-1] >= 1000)
+        return _threshold(text, answer)
     return read_number(text, log, large=isinstance(answer, Count) or answer.high >= 1000)
+
+
+def _threshold(text: str, answer: Cut) -> Figure:
+    """A number, a cut's name, a rule such as "Age <= 37", or "between 37 and 40"."""
+    values = answer.values
+
+    def number(part: str) -> Figure:
+        return read_number(part.strip(), large=values[-1] >= 1000)
+
+    def above(index: int) -> Figure:
+        return Figure(
+            Fraction(str(round(sum((*values, values[-1] + 2)[index : index + 2]) / 2, 9)))
+        )
+
+    if answer.names and not re.search(r"\d", text):
+        name, *others = read_names(text, Choice(answer.names))
+        if others or name not in answer.names:
+            raise Unreadable("Give one threshold.")
+        return above(answer.names.index(name))
+    if between := _BETWEEN.fullmatch(text):
+        low, high = sorted(float(number(part).value) for part in between.groups())
+        if (low, high) not in pairwise(values):
+            raise Unreadable("Those are not neighbouring values. Give one threshold.")
+        return above(values.index(low))
+    if rule := _RULE.fullmatch(text):
+        cut = number(rule[2])
+        # "<= 37" and "> 37" keep 37 itself on the low side.
+        keeps_it_low = rule[1] in ("<=", "≤", "=<", ">") and float(cut.value) in values
+        return above(values.index(float(cut.value))) if keeps_it_low else cut
+    return number(text)

@@ -60,6 +60,7 @@ _PLAIN = _rules(
     (r"\*\*", "^"),
     (r"[-=]+>", "="),
     (r"\(\s*(?:=|approx\.?|about|i\.e\.)([^()]*)\)\s*$", r"=\1"),
+    (r"(?<=[\d)%]),? (?:approx\.?|approximately|about|i\.e\.,?) (?=[-\d.,])", "="),
     (r"\s*\bper ?cent\b", "%"),
     (r"\b(?:negative|minus)\s+(?=[\d.,])", "-"),
     (r"(?<=[\d)])\s*x\s*(?=[\d.(#]|log|ln)", "*"),
@@ -67,10 +68,10 @@ _PLAIN = _rules(
     (r",\s*\)", ")"),
     (r"(?<![a-z])log(?:_\(?(2|10|e)\)?|(2|10|e)(?=\s*[(#]|\s+[\d.]))", LOG + r"\1\2:"),
     (r"(?<![a-z])ln(?![a-z])", LOG + "e:"),
-    (r"(?<![a-z])log(?![a-z_])(?!\d+\s*\()", LOG + ":"),
+    (r"(?<![a-z])log(?![a-z_1-9])", LOG + ":"),
     (rf"({LOG}\w*:)\s*({_NUMBER}(?:/\d+)?)", r"\1(\2)"),
     (
-        r"[(,]?\s*(?:(?:rounded )?to )?(?<![\d.,/])\d+ ?"
+        r"[(,]?\s*(?:(?:rounded )?to )?(?<![\d.,/])(?:\d+|two|three|four|five|six) ?"
         r"(?:d\.?p\b\.?|s\.?f\b\.?|(?:decimal )?places|decimals)\)?",
         "",
     ),

@@ -84,12 +84,15 @@ def split_on(problem, column, rows):
     return [counts(problem, [row for row in rows if column.cells[row] == v]) for v in column.values]
 
 
-def test_one_miscount_is_charged_once():
+@pytest.mark.parametrize("moved", [False, True])
+def test_one_miscount_is_carried(moved):
     for problem in draw(kind="table"):
         rows = problem.records.rows
         splits = [split_on(problem, column, rows) for column in problem.records.attributes]
         parent = work(splits)["parent"]
+        taken = int(splits[0][1][1] > 0)
         splits[0][0][0] += 1
+        splits[0][1][taken] -= moved
         answers = {"parent": parent}
         for name, split in zip("ABC", splits, strict=True):
             answers |= {
@@ -98,7 +101,7 @@ def test_one_miscount_is_charged_once():
             after = work([split])["A.after"]
             answers |= {f"{name}.after": after, f"{name}.gain": parent - after}
         lost = [step for step, m in mark(problem, answers).items() if m.credit < 1]
-        assert lost == ["A.n1_1"]
+        assert lost == ["A.n1_1", f"A.n2_{taken + 1}"][: 1 + moved]
         # Weighted by the stated number of records, and not by the miscounted total.
         after = sum(Fraction(sum(c), len(rows)) * impurity(shares_of(c)) for c in splits[0])
         assert (
@@ -143,9 +146,38 @@ def test_any_cut_in_the_gap_is_the_same_threshold():
     for problem in draw(kind="threshold"):
         xs, cut = problem.records.attributes[0].floats, Solution(problem).floats["threshold"]
         below, above = max(x for x in xs if x < cut), min(x for x in xs if x > cut)
-        texts = [below + 0.1, above, f"Age < {cut}", below, above + 0.1]
-        verdicts = [mark(problem, {"threshold": text})["threshold"].verdict for text in texts]
-        assert verdicts == ["correct"] * 3 + ["wrong"] * 2
+        right = [
+            below + 0.1,
+            above,
+            f"Age < {cut}",
+            f"x <= {below}",
+            f"x ≥ {above}",
+            f"x > {below}",
+        ]
+        right += [f"between {below} and {above}", min(Solution(problem).key("best"))]
+        wrong = [below, above + 0.1, f"Age <= {above}", f"Age < {below}"]
+        credits = [mark(problem, {"threshold": text})["threshold"].credit for text in right + wrong]
+        assert credits == [1] * len(right) + [0] * len(wrong)
+
+
+def test_any_cut_can_win():
+    assert {min(Solution(p).key("best")) for p in draw(80, kind="threshold")} == set("ABCD")
+
+
+def test_zeros_earn_nothing_on_a_tree_that_the_key_doesnt_give():
+    for problem in draw(30, kind="tree", ask="final"):
+        marks = mark(problem, {step: "A" if "best" in step else 0 for step in problem.asked})
+        assert "carried" not in {m.verdict for m in marks.values()}
+
+
+def test_an_option_is_chosen_by_letter_or_value_and_the_two_must_agree():
+    (problem,) = draw(1, kind="split", choices=True)
+    key = work(problem.candidates)["A.gain"]
+    index = problem.options.index(decimal(key, 4))
+    letter, other = "ABCDE"[index], "ABCDE"[index - 1]
+    texts = [f"({letter})", key, f"{letter}. {decimal(key, 4)}", f"{other} {key}", "A or B", " "]
+    verdicts = [mark(problem, {"A.gain": text})["A.gain"].verdict for text in texts]
+    assert verdicts == ["correct"] * 3 + ["unreadable"] * 2 + ["blank"]
 
 
 def test_either_side_names_a_two_way_grouping():
