@@ -19,13 +19,13 @@ if TYPE_CHECKING:
     from splitgain.banks import export as export
     from splitgain.decks import deck as deck
     from splitgain.grading import grade as grade
+    from splitgain.latecomers import add_students as add_students
     from splitgain.solving import Checked as Checked
     from splitgain.solving import Solved as Solved
     from splitgain.solving import check as check
     from splitgain.solving import solve as solve
     from splitgain.solving import solve_table as solve_table
     from splitgain.staging import Written as Written
-    from splitgain.worksheets import add_students as add_students
     from splitgain.worksheets import worksheet as worksheet
 
 __version__ = "0.1.0"
@@ -38,7 +38,7 @@ _HOMES = {
     "Results": "grader.classwork.results",
     "Solved": "splitgain.solving",
     "Written": "splitgain.staging",
-    "add_students": "splitgain.worksheets",
+    "add_students": "splitgain.latecomers",
     "check": "splitgain.solving",
     "deck": "splitgain.decks",
     "export": "splitgain.banks",

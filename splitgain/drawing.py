@@ -1,5 +1,6 @@
 """The options that say what to draw. They mean the same in every command."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
 from typing import Any, Literal, TypedDict
@@ -58,7 +59,9 @@ def converted(values: object, record: Any) -> Any:
         return msgspec.convert(values, record)
     except msgspec.ValidationError as error:
         message = str(error).replace("`$.", "`").replace("Invalid enum value", "No such choice as")
-        raise InputError(message.partition(". - at")[0].rstrip(".") + ".") from None
+        raise InputError(
+            re.sub(r"(?<=[.?]) - at .*", "", message).rstrip(".") + "." * ("?" not in message)
+        ) from None
 
 
 def joined(criterion: str | Sequence[str]) -> str:

@@ -13,6 +13,7 @@ from grader.intake.columns import described
 from grader.intake.tables import MOST_UNZIPPED_BYTES, read_bytes
 
 RECORD = "assignment.json"
+ANSWERS = "answers.xlsx"
 
 
 def load_assignment(folder: Path) -> Assignment:

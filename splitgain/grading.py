@@ -11,7 +11,8 @@ from generator.assignment import Assignment, Version
 from generator.errors import InputError
 from generator.wording import listed
 from grader.classwork.copying import resemblances
-from grader.classwork.overrides import Overrides, read_overrides
+from grader.classwork.identity import spelling_free
+from grader.classwork.overrides import Overrides, decisions, read_overrides
 from grader.classwork.papers import Paper, mark_script
 from grader.classwork.results import Results
 from grader.classwork.scripts import Script, sort_scripts
@@ -19,7 +20,7 @@ from grader.intake.files import collect
 from grader.intake.submissions import Item
 from splitgain.folder import load_assignment, load_graded
 from splitgain.outputs.collecting import write_mail_merge
-from splitgain.outputs.gradebooks import write_gradebooks, write_results
+from splitgain.outputs.gradebooks import left_out_of_moodle, write_gradebooks, write_results
 from splitgain.outputs.questions import Sheet
 from splitgain.outputs.reports import class_report, feedback_page
 from splitgain.parallel import batched, spread
@@ -46,6 +47,7 @@ def grade(
     found = sort_scripts(assignment, collect(paths, assignment.asked), overrides)
     if not force:
         _refuse_to_drop(folder, found.scripts, overrides)
+        _refuse_to_lose_decisions(folder, assignment, overrides)
 
     own = assignment.sheets.templates
     own = own if own and Path(own).is_dir() else None
@@ -85,7 +87,11 @@ def grade(
             papers,
             found.absent,
             [item for item in review if not overrides.settles(item)],
-            [*found.notes, *(item for paper in papers for item in paper.notes)],
+            [
+                *found.notes,
+                *left_out_of_moodle(papers, found.absent),
+                *(item for paper in papers for item in paper.notes),
+            ],
             copying,
             sorted(overrides.voided),
         )
@@ -131,12 +137,25 @@ def _page_names(scripts: Sequence[Script]) -> dict[str, str]:
     return names
 
 
+def _refuse_to_lose_decisions(folder: Path, assignment: Assignment, overrides: Overrides) -> None:
+    """`graded/` is rewritten, and only `overrides.csv` is read."""
+    right = folder / "overrides.csv"
+    for name in ("graded/review.csv", "graded/overrides.csv"):
+        if decisions(read_overrides(folder / name, assignment)) - decisions(overrides):
+            raise InputError(
+                f"{folder / name} holds decisions, and would be rewritten. Move them to {right}, "
+                "or use --force to discard them."
+            )
+    if not right.exists() and (other := next(folder.glob("overrides.*"), None)):
+        raise InputError(f"{other} would not be read. Save it as {right}.")
+
+
 def _refuse_to_drop(folder: Path, scripts: Sequence[Script], overrides: Overrides) -> None:
-    now = {script.person.key.casefold() for script in scripts}
+    now = {spelling_free(name) for s in scripts for name in (s.person.key, s.person.name) if name}
     dropped = [
         each.student
         for each in load_graded(folder)
-        if each.student.casefold() not in now and not overrides.setting("student", each.student)
+        if spelling_free(each.student) not in now and not overrides.setting("student", each.student)
     ]
     if dropped:
         names = listed([*dropped[:5], f"{len(dropped) - 5} more"] if dropped[5:] else dropped)

@@ -82,6 +82,13 @@ class Plan(Struct, frozen=True):
     warnings: list[str]
 
 
+_DRAWN_ONLY = ("kind", "count", "twist", "level", "classes", "children", "candidates")
+_GOES_WITH = {
+    **dict.fromkeys(_DRAWN_ONLY, ("kind",)),
+    **dict.fromkeys(("target", "ignore", "binary"), ("table",)),
+    "parent": ("splits",),
+    "form": ("kind", "splits"),
+}
 _KEYS = tuple(WorksheetOptions.__annotations__)
 
 
@@ -156,6 +163,10 @@ def _normalised(options: dict[str, Any]) -> dict[str, Any]:
     for key, longest in _LONGEST.items():
         if len(str(options.get(key, ""))) > longest:
             raise InputError(f"{key} is longer than the limit of {longest:,} characters.")
+    if isinstance(options.get("questions"), Mapping):
+        raise InputError("Head each question [[questions]], with two pairs of brackets.")
+    if isinstance(options.get("points"), int | float):
+        raise InputError("points names steps, as in { gain = 2 }. A total goes in [[questions]].")
     if "roster" in options:
         options["roster"] = str(options["roster"])
     if "templates" in options:
@@ -201,13 +212,16 @@ def _questions(
     warnings: list[str],
 ) -> Sequence[Recipe | Problem]:
     settings = {**options, **own}
+    source = "table" if spec.table is not None else "splits" if spec.splits is not None else "kind"
+    for key, sources in _GOES_WITH.items():
+        if key in own and source not in sources:
+            fits = "a drawn problem" if sources == ("kind",) else sources[-1]
+            raise InputError(f"The key {key} goes only with {fits}.")
     if spec.splits is None and spec.table is None:
         kinds = [own["kind"]] if "kind" in own else []
         # What is set for the whole assignment passes over the kinds that can't take it.
         shared = [key for key in ("criterion", "form", "twist") if key not in own]
         return shared_out(recipes_for(kinds, settings, shared), spec.count, MOST_QUESTIONS)
-    if spec.count != 1:
-        raise InputError("A fixed problem is one question, so it takes no count.")
     recipe = recipes_for(
         (), {key: settings[key] for key in settings if key not in ("form", "twist")}
     )[0]

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import sys
 import tempfile
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -86,4 +87,5 @@ def file_stem(*parts: str) -> str:
     """A name that is safe on any system, whatever the text."""
     text = unicodedata.normalize("NFC", " ".join(parts))
     stem = "-".join(re.findall(r"\w+", text.replace("'", "")))
-    return stem.encode()[:100].decode(errors="ignore")
+    encoding = sys.getfilesystemencoding()
+    return stem.encode(encoding, "ignore")[:100].decode(encoding, "ignore")

@@ -1,13 +1,14 @@
 """Which of a student's attempts counts."""
 
 from collections.abc import Sequence
+from datetime import datetime
 
 from msgspec import Struct, structs
 
 from generator.assignment import Assignment
 from generator.errors import InputError
 from grader.intake.submissions import Item, Submission
-from grader.intake.times import is_after
+from grader.intake.times import WEEKS_APART, is_after
 
 
 class Chosen(Struct, frozen=True):
@@ -20,13 +21,45 @@ def choose_attempt(
     student: str, attempts: Sequence[Submission], assignment: Assignment, ruled: str | None
 ) -> Chosen:
     """`ruled` is the source of the attempt that the instructor picked, if they did."""
-    attempts = _joined(attempts)
+    attempts = [_near_due(attempt, assignment.due) for attempt in attempts]
+    if ruled is not None and ruled.casefold() not in [each.source.casefold() for each in attempts]:
+        sources = "; ".join(attempt.source for attempt in attempts)
+        raise InputError(f"overrides.csv: {student} has no attempt {ruled!r}, only: {sources}.")
+    # Files that hold different steps are parts of the work, each with attempts of its own.
+    parts: list[list[Submission]] = []
+    for attempt in attempts:
+        part = next((p for p in parts if p[0].answers.keys() & attempt.answers.keys()), None)
+        if part is None:
+            parts.append(part := [])
+        part.append(attempt)
+    chosen = [_choose(student, part, assignment, ruled) for part in parts]
+    picks = [each.submission for each in chosen]
+    return Chosen(
+        structs.replace(
+            picks[0],
+            source=" + ".join(pick.source for pick in picks),
+            answers={step: text for pick in picks for step, text in pick.answers.items()},
+            version=next((pick.version for pick in picks if pick.version), ""),
+        ),
+        [item for each in chosen for item in each.review],
+        [item for each in chosen for item in each.notes],
+    )
+
+
+def _near_due(attempt: Submission, due: datetime | None) -> Submission:
+    """Of 12 January and 1 December, work due in January was handed in on the first."""
+    if due is None or len(attempt.times) < 2:
+        return attempt
+    day = due.replace(tzinfo=None)
+    near = [t for t in attempt.times if abs(t.replace(tzinfo=None) - day) < 2 * WEEKS_APART]
+    return structs.replace(attempt, times=tuple(near)) if near else attempt
+
+
+def _choose(
+    student: str, attempts: Sequence[Submission], assignment: Assignment, ruled: str | None
+) -> Chosen:
     review = []
-    if ruled is not None:
-        named = [attempt for attempt in attempts if attempt.source.casefold() == ruled.casefold()]
-        if not named:
-            sources = "; ".join(attempt.source for attempt in attempts)
-            raise InputError(f"overrides.csv: {student} has no attempt {ruled!r}, only: {sources}.")
+    if named := [each for each in attempts if each.source.casefold() == (ruled or "").casefold()]:
         chosen = named[0]
     else:
         late = [attempt for attempt in attempts if _is_late(attempt, assignment)]
@@ -36,6 +69,11 @@ def choose_attempt(
             fate = "was marked all the same" if attempt is chosen else "was not counted"
             reason = f"This attempt{_when(attempt)} is, or may be, after the due time. It {fate}."
             review.append(Item(student, "attempt", reason, source=attempt.source))
+        if assignment.due and chosen.unread_time:
+            reason = (
+                f"The time {chosen.unread_time} can't be read, so it may be after the due time."
+            )
+            review.append(Item(student, "attempt", reason, source=chosen.source))
         if not sure:
             others = "; ".join(attempt.source for attempt in timely if attempt is not chosen)
             reason = (
@@ -54,23 +92,6 @@ def choose_attempt(
         if attempt is not chosen
     ]
     return Chosen(chosen, review, notes)
-
-
-def _joined(attempts: Sequence[Submission]) -> list[Submission]:
-    """Files that hold different steps are parts of one attempt."""
-    joined: list[Submission] = []
-    for attempt in attempts:
-        if joined and not joined[-1].answers.keys() & attempt.answers.keys():
-            part = joined.pop()
-            later = _by_time([part, attempt], latest=True)[0]
-            attempt = structs.replace(
-                later,
-                source=f"{part.source} + {attempt.source}",
-                answers=part.answers | attempt.answers,
-                version=part.version or attempt.version,
-            )
-        joined.append(attempt)
-    return joined
 
 
 def _is_late(attempt: Submission, assignment: Assignment) -> bool:

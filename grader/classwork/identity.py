@@ -23,6 +23,16 @@ def _unpadded(text: str) -> str:
     return (digits.lstrip("0") or "0") if digits.isdecimal() else ""
 
 
+def _letters(name: str) -> str:
+    """Canvas runs a name together in its file names, as leeann."""
+    return "~" + "".join(sorted(_unordered(name).replace(" ", "")))
+
+
+def spelling_free(text: str) -> str:
+    """The same for an ID with or without its zeros, and a name in any order."""
+    return _unpadded(text) or " ".join(sorted(_exact(text.replace(",", " ")).split()))
+
+
 class Directory:
     """Students are known by their place in the list."""
 
@@ -37,17 +47,26 @@ class Directory:
                 self._exact[_exact(text)].add(index)
             for text in filter(None, (_unpadded(person.id), _unordered(person.name))):
                 self._loose[text].add(index)
+            self._loose[_letters(person.name)].add(index)
             if person.canvas:
                 self._canvas[person.canvas.id].add(index)
 
     def _clues(self, person: Person) -> Iterator[tuple[set[int], set[int]]]:
         """For each thing that is known of a student, whom it fits exactly, and whom at all."""
-        for text in filter(None, (person.id, person.email, person.name)):
+        name = person.name
+        if person.canvas and (fits := self._canvas.get(person.canvas.id)):
+            yield fits, fits
+            name = ""
+        elif person.canvas and name.isalpha():
+            yield set(), self._loose.get(_letters(name), set())
+            name = ""
+        for text in filter(None, (person.id, person.email, name)):
             exact = self._exact.get(_exact(text), set())
             yield exact, exact | self._loose.get(_unpadded(text) or _unordered(text), set())
-        if person.canvas:
-            fits = self._canvas.get(person.canvas.id, set())
-            yield fits, fits
+
+    def knows(self, person: Person) -> bool:
+        """Whether each thing that is said of a student fits somebody."""
+        return all(loose for _, loose in self._clues(person))
 
     def find(self, *views: Person | None, hint: int | None = None) -> tuple[set[int], set[int]]:
         """Those who fit every clue, and those who fit any. `hint` only breaks a tie."""

@@ -10,6 +10,7 @@ from msgspec import Struct
 from generator.assignment import Assignment
 from generator.errors import InputError, at_place, unknown
 from generator.settings import Verdict
+from grader.classwork.identity import spelling_free
 from grader.intake.columns import plain, squeezed
 from grader.intake.submissions import Item
 from grader.intake.tables import cell, read_bytes, read_sheets
@@ -19,6 +20,8 @@ from grader.typed.readings import Unreadable
 
 DECISIONS = ("read_as", "verdict", "credit", "note")
 _SETTINGS = ("student", "version", "attempt")
+_NOT_STEPS = (*_SETTINGS, "absent", "copying", "column", "file", "row")
+_COLUMNS = {"student", "name", "step", "answer", "reason", "source", *map(squeezed, DECISIONS)}
 
 
 class Override(Struct, frozen=True):
@@ -26,21 +29,27 @@ class Override(Struct, frozen=True):
     student: str
     step: str
     ruling: Ruling
+    typed: str = ""  # the answer that was decided on, if the row came from the review list
 
 
 class Overrides(Struct):
     rulings: list[Override] = []
-    # By ("student" | "version" | "attempt", student as written, case-folded): what to use instead.
+    # What to use instead, by "student", "version" or "attempt" and whose it is, in any spelling.
     settings: dict[tuple[str, str], Override] = {}
     voided: set[int] = set()
     seen: set[tuple[str, str]] = set()
+    used: set[int] = set()  # the rows of the settings that were looked up
 
-    def setting(self, what: str, student: str) -> str | None:
-        override = self.settings.get((what, student.casefold()))
-        return override.ruling.answer if override else None
+    def setting(self, what: str, *names: str) -> str | None:
+        found = (self.settings.get((what, spelling_free(name))) for name in names if name)
+        override = next(filter(None, found), None)
+        if override is None:
+            return None
+        self.used.add(override.row)
+        return override.ruling.answer
 
     def settles(self, item: Item) -> bool:
-        return (item.student.casefold(), squeezed(item.step)) in self.seen
+        return (spelling_free(item.student), squeezed(item.step)) in self.seen
 
 
 def read_overrides(path: Path, assignment: Assignment) -> Overrides:
@@ -61,14 +70,25 @@ def read_overrides(path: Path, assignment: Assignment) -> Overrides:
             with at_place(f"row {number}"):
                 if len(row) > len(rows[start][1]):
                     raise InputError("It has more cells than the header. Is a comma unquoted?")
-                titles = ("student", "step", *map(squeezed, DECISIONS))
+                if stray := [
+                    title for title, i in columns.items() if title not in _COLUMNS and cell(row, i)
+                ]:
+                    raise unknown("column", stray[0], DECISIONS)
+                titles = ("student", "step", *map(squeezed, DECISIONS), "answer")
                 cells = [cell(row, columns.get(title)).removeprefix("'") for title in titles]
                 _add(overrides, number, cells, assignment)
     return overrides
 
 
+def decisions(overrides: Overrides) -> set[object]:
+    """All that a file decides, to compare with another's."""
+    rows = (*overrides.rulings, *overrides.settings.values())
+    marks = {(spelling_free(each.student), each.step, each.ruling) for each in rows}
+    return {*marks, *overrides.voided, *overrides.seen}
+
+
 def _add(overrides: Overrides, row: int, cells: Sequence[str], assignment: Assignment) -> None:
-    student, step, answer, verdict, credit, note = cells
+    student, step, answer, verdict, credit, note, typed = cells
     verdict, name = verdict.casefold(), squeezed(step)
     if verdict == "void":
         questions = [f"q{n + 1}" for n in range(len(assignment.versions[0].problems))]
@@ -76,17 +96,22 @@ def _add(overrides: Overrides, row: int, cells: Sequence[str], assignment: Assig
             raise InputError("To void, leave the student empty and name a question, such as Q3.")
         overrides.voided.add(questions.index(name) + 1)
     elif verdict == "seen":
-        overrides.seen.add((student.casefold(), name))
+        overrides.seen.add((spelling_free(student), name))
     elif name in _SETTINGS and answer:
-        overrides.settings[name, student.casefold()] = Override(row, student, name, Ruling(answer))
-    elif answer or verdict or credit:
+        overrides.settings[name, spelling_free(student)] = Override(
+            row, student, name, Ruling(answer)
+        )
+    elif (verdict or credit) and plain(step).partition(" ")[0] in _NOT_STEPS:
+        more = ", or put what to use in read_as" if name in _SETTINGS else ""
+        raise InputError(f"“{step}” is no answer to mark. Give it the verdict seen{more}.")
+    elif answer or verdict or credit or (note and name in map(squeezed, assignment.asked)):
         steps = {squeezed(each): each for each in assignment.asked}
         if name not in steps:
             raise unknown("step", step, assignment.asked)
         if verdict and verdict not in get_args(Verdict):
             raise unknown("verdict", verdict, (*get_args(Verdict), "void", "seen"))
         ruling = Ruling(answer or None, cast(Verdict, verdict) or None, _credit(credit), note)
-        overrides.rulings.append(Override(row, student, steps[name], ruling))
+        overrides.rulings.append(Override(row, student, steps[name], ruling, typed))
 
 
 def _credit(text: str) -> float | None:

@@ -78,7 +78,7 @@ def _mark_question(
         text = answers[step] = submission.answers.get(prefix + step, "")
         if prefix + step in script.rulings:
             rulings[step] = script.rulings[prefix + step]
-        elif submission.from_cells:
+        if submission.from_cells and not _is_decided(rulings.get(step), reading=True):
             recovered, doubt = _unmangled(text, solution.steps[step].answer)
             if recovered:
                 dates[step], answers[step] = text, recovered
@@ -99,8 +99,12 @@ def _mark_question(
         paper.marks[name] = mark
 
 
-def _is_decided(ruling: Ruling | None) -> bool:
-    return ruling is not None and (ruling.verdict is not None or ruling.credit is not None)
+def _is_decided(ruling: Ruling | None, *, reading: bool = False) -> bool:
+    if ruling is None:
+        return False
+    return (
+        ruling.verdict is not None or ruling.credit is not None or (reading and bool(ruling.answer))
+    )
 
 
 def _unmangled(text: str, answer: Answer) -> tuple[str, str]:

@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from generator.assignment import Assignment, Person, Version
 from generator.errors import InputError
 from generator.wording import listed
 from grader.classwork.attempts import choose_attempt
-from grader.classwork.identity import Directory
+from grader.classwork.identity import Directory, spelling_free
 from grader.classwork.overrides import Overrides
 from grader.intake.columns import described, squeezed
 from grader.intake.submissions import Intake, Item, Submission
 from grader.marking.marker import Ruling
+from grader.typed.readings import LONGEST_ANSWER
 
 
 class Script(Struct, frozen=True):
@@ -47,10 +48,14 @@ def sort_scripts(assignment: Assignment, intake: Intake, overrides: Overrides) -
             sorter.add_script(person, sorter.issued[place], attempts[place])
         elif version := sorter.issued[place]:
             result.absent.append(version)
-            reason = "No answers were found for this student, who has no grade."
+            reason = "No answers that could be marked were found, so this student has no grade."
             result.review.append(Item(person.key, "absent", reason))
     result.review += _missing_columns(result.scripts, assignment.asked)
-    _attach_rulings(result.scripts, overrides)
+    result.review += _attach_rulings(result.scripts, overrides)
+    for override in overrides.settings.values():
+        if override.row not in overrides.used:
+            reason = f"Row {override.row} of overrides.csv matches no work, so it decided nothing."
+            result.review.append(Item(override.student, override.step, reason))
     return result
 
 
@@ -62,7 +67,8 @@ class _Sorter:
         self.people = [version.owner for version in assignment.versions if version.owner]
         self.places = {version.id: i for i, version in enumerate(self.issued) if version}
         self.directory = Directory(self.people)
-        self.enrolled: dict[str, int] = {}
+        self.enrolled: dict[str, dict[str, int]] = defaultdict(dict)  # by who, then by version
+        self.doubtful: set[str] = set()  # the sources of work that may be someone else's
 
     def _typed_version(self, submission: Submission) -> Version | None:
         return self.versions.get(squeezed(submission.version))
@@ -71,8 +77,7 @@ class _Sorter:
         return submission.person.key or (submission.uploader or Person()).key
 
     def _ruled_student(self, submission: Submission) -> str | None:
-        by_place = self.overrides.setting("student", submission.source)
-        return by_place or self.overrides.setting("student", self._label(submission))
+        return self.overrides.setting("student", submission.source, self._label(submission))
 
     def _report(self, student: str, about: str, reason: str, submission: Submission) -> None:
         self.result.review.append(Item(student, about, reason, source=submission.source))
@@ -82,6 +87,12 @@ class _Sorter:
         version = self._typed_version(submission)
         hint = self.places.get(version.id) if version else None
         if ruled := self._ruled_student(submission):
+            by_name = not self.overrides.setting("student", submission.source)
+            if by_name and len(self.directory.find(described(label))[0]) == 1:
+                raise InputError(
+                    f"overrides.csv: {label} is on the roster, so that would move all their work. "
+                    f"In the student column, name the one attempt, as in {submission.source!r}."
+                )
             fits, _ = self.directory.find(described(ruled))
             if len(fits) != 1:
                 raise InputError(f"overrides.csv: {ruled!r} is not one student on the roster.")
@@ -90,6 +101,7 @@ class _Sorter:
             return hint
         fits, near = self.directory.find(submission.person, submission.uploader, hint=hint)
         if len(fits) == 1:
+            self._weigh(submission, self.people[min(fits)])
             return fits.pop()
         if near:
             names = listed([self.people[place].key for place in sorted(fits or near)], "or")
@@ -100,10 +112,21 @@ class _Sorter:
             guess = guess or self.directory.nearest(submission.person)
             reason = "This student is not on the roster, so the work was not marked."
             reason += f" Is it {guess}?" if guess else ""
-        signed = submission.person
-        who = ", ".join(filter(None, (signed.id, signed.name, signed.email))) or "by nobody"
-        self._report(label or submission.source, "student", f"Signed {who}. {reason}", submission)
+        self._report(
+            label or submission.source, "student", f"{_signed(submission)} {reason}", submission
+        )
         return None
+
+    def _weigh(self, submission: Submission, student: Person) -> None:
+        """A nickname or a private address is usual. Another ID, or another uploader, is not."""
+        knows, signed, uploader = self.directory.knows, submission.person, submission.uploader
+        odd_id = student.id and not knows(Person(id=signed.id))
+        odd_uploader = uploader and student.name and not knows(uploader)
+        if odd_id or odd_uploader or not knows(signed):
+            self.doubtful.add(submission.source)
+        if odd_id or odd_uploader:
+            reason = f"{_signed(submission)} Only part of that fits {student.key}. Is it theirs?"
+            self._report(submission.source, "student", reason, submission)
 
     def enrol(self, submission: Submission) -> int | None:
         """With no roster, whoever hands work in is in the class."""
@@ -117,24 +140,53 @@ class _Sorter:
             reason = "This work has no name on it, so it was not marked."
             self._report(submission.source, "student", reason, submission)
             return None
-        place = self.enrolled.setdefault(" ".join(person.key.casefold().split()), len(self.people))
+        # Namesakes are told apart by their versions, so that neither one's work is lost.
+        places, on = self.enrolled[spelling_free(person.key)], version.id if version else ""
+        if on not in places and places and "" not in (on, *places):
+            reason = (
+                f"{person.key} also handed in version {listed(places)}. The two are marked as "
+                "different students."
+            )
+            person = structs.replace(person, id=f"{person.key} ({on})")
+            self._report(person.key, "student", reason, submission)
+        elif on not in places and places:
+            places[on] = min(places.values())
+        place = places.setdefault(on, len(self.people))
         if place == len(self.people):
             self.people.append(person)
             self.issued.append(None)
         return place
 
+    def _query_strangers(
+        self, student: str, attempts: Sequence[Submission], chosen: Submission, *, no_roster: bool
+    ) -> None:
+        """Attempts that weren't counted, and that may be another person's."""
+        for each in attempts:
+            if each.source in chosen.source.split(" + "):
+                continue
+            differently = _sender(each) != _sender(chosen)
+            if each.source in self.doubtful or (
+                no_roster and (differently or not self._label(each))
+            ):
+                reason = f"{_signed(each)} It was not counted, and may be another student's."
+                self._report(student, "attempt", reason, each)
+
     def add_script(
         self, person: Person, issued: Version | None, attempts: Sequence[Submission]
     ) -> None:
-        student = person.key
-        chosen = choose_attempt(
-            student, attempts, self.assignment, self.overrides.setting("attempt", student)
-        )
+        student, names = person.key, (person.key, person.name, person.email)
+        ruled = self.overrides.setting("attempt", *names)
+        # Work that may be another's must not push out the student's own.
+        sure = [each for each in attempts if each.source not in self.doubtful]
+        counted = attempts if ruled or not sure else sure
+        chosen = choose_attempt(student, counted, self.assignment, ruled)
+        if not ruled:
+            self._query_strangers(student, attempts, chosen.submission, no_roster=not issued)
         self.result.review += chosen.review
         self.result.notes += chosen.notes
         submission = chosen.submission
         typed, version = submission.version, self._typed_version(submission)
-        if ruled := self.overrides.setting("version", student):
+        if ruled := self.overrides.setting("version", *names):
             version = self.versions.get(squeezed(ruled))
             if version is None:
                 raise InputError(f"overrides.csv: There is no version {ruled!r}.")
@@ -152,6 +204,16 @@ class _Sorter:
             self.result.scripts.append(Script(person, version, submission))
 
 
+def _sender(submission: Submission) -> tuple[str, Person | None]:
+    return (submission.person.email or submission.person.id).casefold(), submission.uploader
+
+
+def _signed(submission: Submission) -> str:
+    signed, uploader = submission.person, submission.uploader
+    who = ", ".join(filter(None, (signed.id, signed.name, signed.email))) or "by nobody"
+    return f"Signed {who}{f', and uploaded by {uploader.name}' if uploader else ''}."
+
+
 def _missing_columns(scripts: Sequence[Script], asked: Sequence[str]) -> list[Item]:
     missing: dict[tuple[str, str], None] = {}
     for script in scripts:
@@ -166,14 +228,22 @@ def _missing_columns(scripts: Sequence[Script], asked: Sequence[str]) -> list[It
     ]
 
 
-def _attach_rulings(scripts: Sequence[Script], overrides: Overrides) -> None:
-    if not overrides.rulings:
-        return
-    directory = Directory([script.person for script in scripts])
+def _attach_rulings(scripts: Sequence[Script], overrides: Overrides) -> list[Item]:
+    """Give each script its rulings. Returns items for those made on an answer since replaced."""
+    directory = Directory([script.person for script in scripts] if overrides.rulings else [])
+    stale = []
     for override in overrides.rulings:
         fits, _ = directory.find(described(override.student))
         place = f"overrides.csv: row {override.row}"
         if len(fits) != 1:
             raise InputError(f"{place}: {override.student!r} is not one student with marked work.")
-        if scripts[min(fits)].rulings.setdefault(override.step, override.ruling) != override.ruling:
+        script = scripts[min(fits)]
+        answer = script.submission.answers.get(override.step, "")
+        if override.typed and squeezed(answer[:LONGEST_ANSWER]) != squeezed(
+            override.typed[:LONGEST_ANSWER]
+        ):
+            reason = f"{place} was about another answer, {override.typed}, so it was not applied."
+            stale.append(Item(script.person.key, override.step, reason, answer))
+        elif script.rulings.setdefault(override.step, override.ruling) != override.ruling:
             raise InputError(f"{place}: An earlier row decides {override.step} differently.")
+    return stale

@@ -12,9 +12,10 @@ _TITLES = {
     "last": r"(last|family) ?name|last|surname|nachname|nom de famille|apellidos?",
     "email": r"(student )?e ?mail( ?address| ?adresse)?|(adresse (de )?)?courriel|correo.*",
     "login": r"user ?name|(sis )?login( id)?|net ?id",
-    "id": r"(student|sis user|user|org ?defined|matriculation|candidate) ?(id|number|no|nr)"
-    r"|id( ?number| ?nummer)?|sid|matrikel\w*",
-    "name": r"(full |student |display )?name|names|nom|nombre",
+    "id": r"(student|sis user|user|org ?defined|matriculation|candidate) ?"
+    r"(id|id number|number|no|nr)"
+    r"|id( ?number| ?nummer)?|matrikel\w*",
+    "name": r"(full |student |display )?name( last first| first last)?|names|nom|nombre",
     "student": r"students?",
     "version": r"(sheet |worksheet )?version( id| code)?",
     "time": r"time ?stamp|completion time|submitted( at| on)?|submission time|time|date",
@@ -28,6 +29,7 @@ _TITLES = {
 _PATTERNS = {role: re.compile(pattern) for role, pattern in _TITLES.items()}
 _ASKING = re.compile(r"^(please )?(what is |what s |enter |type |write )?(your |the )?")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
+_ADDRESSED = re.compile(rf"(.*?) ?<({_EMAIL.pattern})>")
 _TAG = re.compile(r"\[([^\[\]]+)\]")
 
 
@@ -68,10 +70,16 @@ def mostly(values: Sequence[str], pattern: re.Pattern[str] = _EMAIL) -> bool:
     return 2 * sum(bool(pattern.search(value)) for value in given) > len(given)
 
 
+def numbers_the_rows(values: Sequence[str]) -> bool:
+    return bool(values) and all(value == str(n) for n, value in enumerate(values, 1))
+
+
 def described(text: str) -> Person:
     """A student known by one thing, which may be an e-mail address, an ID or a name."""
     if is_email(text):
         return Person(email=text)
+    if addressed := _ADDRESSED.fullmatch(text):
+        return Person(name=addressed[1], email=addressed[2])
     one_word = len(text.split()) == 1
     return Person(id=text) if one_word and re.search(r"\d", text) else Person(name=text)
 
@@ -81,7 +89,7 @@ def person_in(row: Sequence[str], columns: Mapping[str, int]) -> Person:
         return cell(row, columns.get(role))
 
     loose, login = described(get("student")), get("login")
-    email = next(filter(is_email, (get("email"), login, loose.email)), "")
+    email = next(filter(is_email, (loose.email, get("email"), login)), "")
     parts = f"{get('first') or (get('last') and get('name'))} {get('last')}".strip()
     name = parts if get("last") else get("name") or loose.name or parts
     # Beside a name column, a "student" column holds IDs, whatever they look like.

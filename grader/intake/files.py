@@ -21,14 +21,21 @@ from grader.intake.tables import (
     TABLE_SUFFIXES,
     check_size,
     check_unzipped,
+    is_text,
     read_bytes,
     read_sheets,
 )
 
 MOST_FILES = 3 * MOST_STUDENTS
+_FEW = 2
 _DEEPEST_ZIP = 2  # an LMS's zip may hold a student's own
 _MOODLE = re.compile(r"(?:^|/)([^/]+?)_\d+_assignsubmission_")
-_CANVAS = re.compile(r"(?:^|/)[^/_]+_(LATE_)?(\d+)_\d+_[^/]+$", re.I)
+_CANVAS = re.compile(r"(?:^|/)([^\W\d_]{4,})_(LATE_)?(\d+)_\d\d+_[^/]+$", re.I)
+# What the product itself writes in an assignment's folder, which holds no student's answers.
+_OWN = re.compile(
+    r"(handouts|graded|replaced-\d+)/.*|solutions\.\w+|assignment\.json|overrides\.csv"
+    r"|mail-merge\.csv|form-questions\.txt"
+)
 _CLUTTER = re.compile(r"(?:^|/)(?:\.[^./]|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
 
 
@@ -58,6 +65,8 @@ def _files(paths: Sequence[Path]) -> Iterator[tuple[str, Path]]:
             name = file.relative_to(path).as_posix() if path.is_dir() else file.name
             if file.is_dir() or file.resolve() in seen or (path.is_dir() and _CLUTTER.search(name)):
                 continue
+            if (path / "assignment.json").exists() and _OWN.fullmatch(name):
+                continue
             name = file.as_posix() if name in names else name
             seen.add(file.resolve())
             names.add(name)
@@ -82,14 +91,16 @@ class _Collector:
         except InputError as error:
             self.sound += isinstance(error, NoAnswers)
             self.failures.append(f"{name}: {error}")
-            self.intake.review.append(Item("", f"file {name}", str(error), source=name))
+            self.intake.review.append(
+                Item(uploader.name if uploader else "", f"file {name}", str(error), source=name)
+            )
             return
         self.sound += 1
         # A table of many students is the instructor's, whatever its name looks like.
-        if len(found.submissions) == 1:
-            found.submissions[0] = structs.replace(
-                found.submissions[0], uploader=uploader, late=late
-            )
+        if uploader and len({each.person for each in found.submissions}) <= _FEW:
+            found.submissions = [
+                structs.replace(each, uploader=uploader, late=late) for each in found.submissions
+            ]
         self.intake.add(found)
 
     def _read(self, name: str, load: Callable[[], bytes]) -> Intake:
@@ -104,7 +115,7 @@ class _Collector:
         intake, unread = Intake(), []
         for title, rows in sheets.items():
             source = f"{name}, sheet {title}" if len(sheets) > 1 else name
-            if found := read_answer_sheet(source, rows, self.steps):
+            if found := read_answer_sheet(source, rows, self.steps, shiftable=is_text(name)):
                 intake.add(found)
             else:
                 reason = "This sheet has no column for an asked step, so it was not marked."
@@ -149,5 +160,5 @@ def _uploader(name: str) -> tuple[Person | None, bool]:
     if moodle := _MOODLE.search(name):
         return Person(name=moodle[1]), False
     if canvas := _CANVAS.search(name):
-        return Person(canvas=CanvasUser(canvas[2])), bool(canvas[1])
+        return Person(name=canvas[1], canvas=CanvasUser(canvas[3])), bool(canvas[2])
     return None, False

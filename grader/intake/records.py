@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from unicodedata import normalize
 
 from generator.errors import InputError, at_place, unknown
 from generator.kinds.counts import MOST_CHILDREN, MOST_CLASSES
@@ -16,6 +17,9 @@ _HEADER_WITHIN = 30
 _NUMBER = re.compile(r"[-+]?(\d{1,18}([.,]\d{0,18})?|[.,]\d{1,18})([eE][-+]?\d\d?)?", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}((,\d{3})+\.\d+|(,\d{3}){2,})", re.ASCII)
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
+_SIGNS = re.compile(r"^[$£€] ?| ?[€%]$")
+_BAND = re.compile(r"[\d.]+ ?\+|[<>≤≥]=? ?[\d.]+|[\d.]+ ?[-–] ?[\d.]+")  # as 3+ or 31-40
+_MEND = "Mend it, remove the row, or leave the column out with --ignore."
 _MISSING = {"", "?", "n/a", "#n/a", "nan", "null"}
 
 
@@ -75,28 +79,30 @@ def _table(sheets: Sequence[Sequence[Row]], target: str) -> tuple[list[str], Seq
     return [" ".join(title.split()) for title in header], body
 
 
+def _figure(text: str) -> str:
+    """A cell without its currency or percent sign, and without separators that surely group."""
+    bare = _SIGNS.sub("", text.replace("−", "-"))
+    grouped = _GROUPED.fullmatch(bare) or (text[:1] in "$£" and _EITHER_WAY.fullmatch(bare))
+    return bare.replace(",", "") if grouped else bare
+
+
 def _column(name: str, index: int, body: Sequence[Row], *, as_text: bool = False) -> Column:
-    cells = [" ".join(cell(row, index).split()) for _, row in body]
-    figures = [text.replace("−", "-") for text in cells]
-    figures = [text.replace(",", "") if _GROUPED.fullmatch(text) else text for text in figures]
+    cells = [" ".join(normalize("NFC", cell(row, index)).split()) for _, row in body]
+    figures = list(map(_figure, cells))
     is_number = [bool(_NUMBER.fullmatch(text)) for text in figures]
-    numeric = sum(is_number) >= 0.75 * len(cells)
+    numeric = sum(is_number) >= 0.75 * len(cells) and not any(map(_BAND.fullmatch, cells))
     for (number, _), text, sound in zip(body, cells, is_number, strict=True):
         if text.casefold() in _MISSING or (numeric and text in ("NA", "-")):
-            raise InputError(
-                f"Row {number} has no value for {name}. Fill it in, remove the row, or leave the "
-                "column out with --ignore."
-            )
+            raise InputError(f"Row {number} has no value for {name}. {_MEND}")
         if numeric and not sound and not as_text:
-            raise InputError(
-                f"Row {number} has {text!r} for {name}, whose other cells are numbers."
-            )
+            raise InputError(f"Row {number} has {text!r} among the numbers of {name}. {_MEND}")
     if numeric and not as_text:
-        commas = [text for text in figures if "," in text]
-        if commas and all(map(_EITHER_WAY.fullmatch, commas)):
-            raise InputError(
-                f"In {name}, the comma of {commas[0]} could mark thousands or decimals."
-            )
+        marked = [text for text in figures if not text.lstrip("+-").isdigit()]
+        either_way = [text for text in marked if _EITHER_WAY.fullmatch(text.replace(".", ","))]
+        # 1.200 is in doubt only in a table whose decimal sign is the comma.
+        commas = (text for _, row in body for text in row if "," in text)
+        if either_way == marked != [] and any(map(_NUMBER.fullmatch, commas)):
+            raise InputError(f"In {name}, {marked[0]} could be thousands or a decimal. Retype it.")
         return Column(name, tuple(text.replace(",", ".") for text in figures))
     spellings: dict[str, str] = {}
     cells = [spellings.setdefault(text.casefold(), text) for text in cells]
@@ -123,7 +129,9 @@ def _target(
     column = _column(name, index, body, as_text=not numeric)
     if numeric and column.values:
         raise InputError(f"RSS needs numbers, but {name} holds text such as {column.values[0]!r}.")
-    amounts = len(column.values) > 5 and all(map(_NUMBER.fullmatch, column.values))
+    figures = list(map(_figure, column.values))
+    many = len(figures) > 5 or not all(map(str.isdigit, figures))
+    amounts = many and len(figures) > 2 and all(map(_NUMBER.fullmatch, figures))
     hint = " For a regression tree, use --criterion rss." if amounts else ""
     if len(column.values) > MOST_CLASSES:
         raise InputError(f"{name} has more than the limit of {MOST_CLASSES} classes.{hint}")

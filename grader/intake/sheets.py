@@ -1,14 +1,16 @@
 """Answers in a table: a row per student, as in a form's export, or a row per answer."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import datetime
+from itertools import pairwise
 
 from msgspec import Struct, structs
 
 from generator.assignment import MOST_STUDENTS, Person
 from generator.errors import InputError
-from grader.intake.columns import mostly, person_in, plain, role_of, step_in
+from grader.intake.columns import mostly, numbers_the_rows, person_in, plain, role_of, step_in
 from grader.intake.submissions import Intake, Item, Submission
 from grader.intake.tables import Row, cell
 from grader.intake.times import TIMESTAMP, read_times
@@ -23,20 +25,23 @@ class _Layout(Struct, frozen=True):
     strays: list[int]
 
 
-def read_answer_sheet(source: str, rows: Sequence[Row], steps: Mapping[str, str]) -> Intake | None:
+def read_answer_sheet(
+    source: str, rows: Sequence[Row], steps: Mapping[str, str], *, shiftable: bool
+) -> Intake | None:
     """None if no row looks like a header. `steps` maps squeezed ids to the asked steps."""
     start = _header(rows, steps)
     if start is None:
         return None
     titles = rows[start][1]
     body = [(number, row) for number, row in rows[start + 1 :] if row != titles]
-    layout = _layout(titles, body, steps)
+    width = max(len(row) for _, row in rows[start:])
+    layout = _layout([*titles, *[""] * (width - len(titles))], body, steps)
     if layout.steps and len(body) > _MOST_ATTEMPTS:
         raise InputError(f"It has more than the limit of {_MOST_ATTEMPTS:,} rows.")
 
     intake = Intake()
     for index in layout.strays:
-        title = titles[index] or f"column {index + 1}"
+        title = cell(titles, index) or f"number {index + 1}"
         reason = f"The column “{title}” matches no asked step, so it was not marked."
         intake.review.append(Item("", f"column {title}", reason, source=source))
     times = read_times([cell(row, layout.roles.get("time")) for _, row in body])
@@ -48,9 +53,10 @@ def read_answer_sheet(source: str, rows: Sequence[Row], steps: Mapping[str, str]
             person=person_in(row, layout.roles),
             version=cell(row, layout.roles.get("version")),
             times=when,
+            unread_time="" if when else cell(row, layout.roles.get("time")),
             from_cells=True,
         )
-        if len(row) > len(titles):
+        if shiftable and len(row) > len(titles) and not _ends_in_a_remark(row, len(titles)):
             reason = (
                 "The row has more cells than the header, so its answers may be under the wrong "
                 "steps; it was not marked. Is a decimal comma unquoted?"
@@ -63,6 +69,13 @@ def read_answer_sheet(source: str, rows: Sequence[Row], steps: Mapping[str, str]
     else:
         intake.add(_gathered(entries, layout, steps))
     return intake
+
+
+def _ends_in_a_remark(row: Sequence[str], width: int) -> bool:
+    """Whether the cells past the header are a note, and no sign that the row has shifted."""
+    split_decimal = any(a in ("0", "-0", "1") and b.isdecimal() for a, b in pairwise(row))
+    extra = " ".join(row[width:])
+    return not split_decimal and not re.search(r"\d|\b[A-E]\b", extra) and len(extra) > 3
 
 
 def _header(rows: Sequence[Row], steps: Mapping[str, str]) -> int | None:
@@ -87,7 +100,12 @@ def _layout(titles: Sequence[str], body: Sequence[Row], steps: Mapping[str, str]
         if mostly(values[:50], TIMESTAMP) and "modified" not in plain(title):
             clocks.append(index)
         elif role in ("step", "answer") or (role and any(values)):
-            roles.setdefault(role, index)
+            # Of two columns for one thing, the one with the plain name for it is meant.
+            first = roles.setdefault(role, index)
+            if first != index and role != "known":
+                kept = index if _is_likelier(role, title, titles[first]) else first
+                roles[role], passed = kept, first + index - kept
+                untitled[passed] = [cell(row, passed) for _, row in body]
         elif any(values):
             untitled[index] = values
 
@@ -104,11 +122,21 @@ def _layout(titles: Sequence[str], body: Sequence[Row], steps: Mapping[str, str]
             roles.setdefault("name", 4)
         untitled.pop(0, None)
         untitled.pop(3, None)
-    elif "start time" in map(plain, titles):
+    elif "start time" in map(plain, titles) or _only_counts(roles, titles, body):
         roles = _without_response_id(roles, titles)
-    strays = [index for index in untitled if index not in roles.values()]
+    strays = [i for i in untitled if i not in roles.values() and plain(titles[i]) != "id"]
     columns = {step: _answer_column(step, found, titles, body) for step, found in tagged.items()}
     return _Layout(columns, roles, strays)
+
+
+def _is_likelier(role: str, title: str, other: str) -> bool:
+    return plain(other) == "id" if role == "id" else plain(title) == role != plain(other)
+
+
+def _only_counts(roles: Mapping[str, int], titles: Sequence[str], body: Sequence[Row]) -> bool:
+    """Whether a column titled ID is 1, 2, 3, ... beside another that says who the student is."""
+    bare = "id" in roles and plain(titles[roles["id"]]) == "id" and "student" in roles
+    return bare and numbers_the_rows([cell(row, roles["id"]) for _, row in body])
 
 
 def _without_response_id(roles: Mapping[str, int], titles: Sequence[str]) -> dict[str, int]:
@@ -132,19 +160,27 @@ def _gathered(
 ) -> Intake:
     """Rows of one answer each. A step answered again begins another attempt."""
     intake = Intake()
-    given: dict[tuple[Person, str], dict[str, list[tuple[Submission, str]]]] = {}
-    owner = Person(), ""
+    given: dict[str, dict[str, list[tuple[Submission, str]]]] = {}
+    owners: dict[str, tuple[Person, str]] = {}
+    key = ""
     for entry, row in entries:
-        # A name is often written only on a student's first row.
-        owner = (entry.person, entry.version) if entry.person.key or entry.version else owner
+        # A name or a version is often written only on a student's first row.
+        key = entry.person.key or entry.version or key
+        person, version = owners.setdefault(key, (entry.person, entry.version))
+        if version and entry.version not in ("", version):
+            key = f"{key} {entry.version}"
+            owners.setdefault(key, (entry.person, entry.version))
+        else:
+            owners[key] = person, version or entry.version
         title, text = cell(row, layout.roles["step"]), cell(row, layout.roles["answer"])
         if step := step_in(title, steps):
-            given.setdefault(owner, {}).setdefault(step, []).append((entry, text))
+            given.setdefault(key, {}).setdefault(step, []).append((entry, text))
         elif text:
             reason = f"“{title}” is no asked step, so this answer was not marked."
-            intake.review.append(Item(owner[0].key, title, reason, text, entry.source))
+            intake.review.append(Item(person.key, title, reason, text, entry.source))
 
-    for (person, version), by_step in given.items():
+    for key, by_step in given.items():
+        person, version = owners[key]
         for tries in by_step.values():
             tries.sort(key=lambda each: _clock(each[0]))
         for attempt in range(max(map(len, by_step.values()))):

@@ -23,10 +23,11 @@ class Submission(Struct, frozen=True, kw_only=True):
     source: str  # the file, and the row
     answers: dict[str, str]  # by step; a step with no column is missing, not blank
     person: Person
-    uploader: Person | None = None  # whom the LMS filed it under
+    uploader: Person | None = None  # whom the LMS or the form filed it under
     version: str = ""
     # More than one where the day and the month could be either way round.
     times: tuple[datetime, ...] = ()
+    unread_time: str = ""  # a time that was given but could not be read
     late: bool = False  # so the LMS says
     from_cells: bool = False  # a spreadsheet may have changed what was typed
 

@@ -5,7 +5,9 @@ import io
 import zipfile
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
+from functools import cache
 from pathlib import Path, PurePath
+from typing import Any
 
 from generator.errors import InputError
 
@@ -15,6 +17,7 @@ MOST_CELLS = 5_000_000
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", "")
 TABLE_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xls", ".ods")
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_END = "end"
 
 # A row's number in its file, and its cells. Empty rows are left out.
 Row = tuple[int, list[str]]
@@ -54,7 +57,7 @@ def read_sheets(name: str, data: bytes) -> dict[str, list[Row]]:
     if suffix not in TABLE_SUFFIXES:
         raise InputError("It is not a CSV, xlsx, xls or ods file.")
     try:
-        if suffix in TEXT_SUFFIXES:
+        if is_text(name):
             return {"": _rows(_delimited(decoded(data)))}
         if suffix != ".xls":
             check_unzipped(zipfile.ZipFile(io.BytesIO(data)))
@@ -68,28 +71,42 @@ def read_sheets(name: str, data: bytes) -> dict[str, list[Row]]:
 def _delimited(text: str) -> Iterable[Sequence[object]]:
     import clevercsv
 
+    if sum(map(text.count, "\n;\t,")) > 2 * MOST_CELLS:
+        raise InputError(f"It has more than the limit of {MOST_CELLS:,} cells.")
     sample = "\n".join(text[:200_000].splitlines()[:20])
     dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|"))
     delimiter = (dialect and dialect.delimiter) or ","
-    return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    # The last line is a sentinel: a quote that is never closed swallows it, with all the rest.
+    lines = io.StringIO(f"{text}\n{_END}", newline="")
+    *rows, last = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    if last != [_END]:
+        raise InputError(f"Row {len(rows) + 1} opens a quotation mark that is never closed.")
+    return rows
 
 
 def _excel(data: bytes) -> dict[str, list[Row]]:
     # Not calamine, which reads #DIV/0! as empty and can't tell Dec-25 from 1-Dec.
     import openpyxl
 
-    sheets = {}
-    for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True):
+    @cache
+    def results(title: str) -> list[tuple[object, ...]]:
+        sheet = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)[title]
         sheet.reset_dimensions()
-        sheets[sheet.title] = _rows(
-            [
-                f"{cell.value:%b-%y}"
-                if isinstance(cell.value, date) and "d" not in cell.number_format.lower()
-                else cell.value
-                for cell in row
-            ]
-            for row in sheet.iter_rows()
-        )
+        return list(sheet.values)
+
+    def shown(cell: Any, title: str) -> object:
+        value = cell.value
+        if cell.data_type == "f":  # its result or, if no program has worked it out, its text
+            result = results(title)[cell.row - 1][cell.column - 1]
+            value = value if result is None else result
+        month_only = isinstance(value, date) and "d" not in cell.number_format.lower()
+        return f"{value:%b-%y}" if month_only else value
+
+    sheets = {}
+    for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True):
+        sheet.reset_dimensions()
+        title = sheet.title
+        sheets[title] = _rows([shown(cell, title) for cell in row] for row in sheet.iter_rows())
     return sheets
 
 
@@ -125,6 +142,11 @@ def _text(value: object) -> str:
     if isinstance(value, datetime) and value.time() == time():
         value = value.date()
     return "" if value is None else str(value)
+
+
+def is_text(name: str) -> bool:
+    """In text, unlike a workbook, an unquoted separator shifts a row's cells."""
+    return PurePath(name).suffix.lower() in TEXT_SUFFIXES
 
 
 def cell(row: Sequence[str], column: int | None) -> str:

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from generator.assignment import Assignment, Person, Version
+from generator.errors import InputError
+from grader.intake.columns import role_of
 from splitgain.outputs.questions import Sheet
 from splitgain.outputs.sheets import handout_stem
 from splitgain.outputs.tables import write_csv, write_xlsx
@@ -21,16 +23,21 @@ def add_blank_answers(existing: Path, versions: Sequence[Version], path: Path) -
     """Add rows to the answers sheet, keeping all that was typed into it."""
     import openpyxl
 
-    book = openpyxl.load_workbook(existing)
+    try:
+        book = openpyxl.load_workbook(existing)
+    except Exception as error:  # openpyxl has many ways to fail on a damaged file
+        raise InputError(f"{existing} is damaged: {error}. Move it aside first.") from None
     sheet = book.worksheets[0]
+    rows = list(sheet.values)
+    roles = ([role_of(str(title or "")) for title in row] for row in rows)
     header = next(
-        (row for row in sheet.iter_rows(max_row=30, values_only=True) if "version" in row),
-        ("student", "version"),
+        (row for row in roles if {"student", "version"} & set(row)), ["student", "version"]
     )
-    for version in versions:
+    last = max((n for n, row in enumerate(rows, 1) if any(row)), default=0)
+    for number, version in enumerate(versions, last + 1):
         values = {"student": version.student, "version": version.id}
-        sheet.append([values.get(str(title)) for title in header])
-        for cell in sheet[sheet.max_row]:
+        for column, role in enumerate(header, 1):
+            cell = sheet.cell(number, column, values.get(role or ""))
             cell.number_format = "@"
             cell.data_type = "s" if cell.value else "n"
     book.save(path)

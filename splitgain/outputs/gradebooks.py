@@ -1,15 +1,35 @@
 """Grades out: a plain gradebook, what Canvas and Moodle import, and the review list."""
 
+import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
 
-from generator.assignment import Assignment, CanvasUser, Person
+from generator.assignment import Assignment, CanvasUser, Person, Version
 from grader.classwork.overrides import DECISIONS
+from grader.classwork.papers import Paper
 from grader.classwork.results import Results
+from grader.intake.submissions import Item
 from grader.marking.marker import tidy
 from splitgain.outputs.tables import Cell, write_csv, write_xlsx
+
+_NUMBER_OR_DATE = re.compile(r"[\d/.,:% -]+|\d+[- ]\w{3}|\w{3}[- ]\d+", re.I)
+_MOODLE_TITLES = {"email": "Email address", "id": "ID number"}
+
+
+def _moodle_column(people: Sequence[Person]) -> str | None:
+    """One student that Moodle doesn't know aborts its import, so use what most of them have."""
+    having = {field: sum(bool(getattr(p, field)) for p in people) for field in _MOODLE_TITLES}
+    return max(having, key=having.__getitem__) if any(having.values()) else None
+
+
+def left_out_of_moodle(papers: Sequence[Paper], absent: Sequence[Version]) -> list[Item]:
+    people = [paper.person for paper in papers]
+    column = _moodle_column(people + [version.owner for version in absent if version.owner])
+    reason = "An LMS can't match this student by name, so enter their grade by hand."
+    return [Item(p.key, "grade", reason) for p in people if column and not getattr(p, column)]
 
 
 def write_gradebooks(assignment: Assignment, results: Results, folder: Path) -> None:
@@ -23,17 +43,21 @@ def write_gradebooks(assignment: Assignment, results: Results, folder: Path) -> 
     out_of = results.papers[0].out_of if results.papers else None
     if any(person.canvas or person.id or person.email for person, _ in grades):
         write_csv(folder / "canvas.csv", _canvas(assignment.title, out_of, grades))
-    # One student that Moodle doesn't know aborts its import, so use a column that all have.
-    for title, field in (("Email address", "email"), ("ID number", "id")):
-        if grades and all(getattr(person, field) for person, _ in grades):
-            rows = [[getattr(person, field), grade] for person, grade in grades]
-            write_csv(folder / "moodle.csv", [[title, assignment.title], *rows])
-            break
+    if column := _moodle_column([person for person, _ in grades]):
+        rows = [[known, grade] for person, grade in grades if (known := getattr(person, column))]
+        write_csv(folder / "moodle.csv", [[_MOODLE_TITLES[column], assignment.title], *rows])
 
     header = ["student", "step", "answer", "reason", "source", *DECISIONS]
     blank = [""] * len(DECISIONS)
-    items = [[i.student, i.step, i.answer, i.reason, i.source, *blank] for i in results.review]
+    items = [
+        [i.student, i.step, _as_typed(i.answer), i.reason, i.source, *blank] for i in results.review
+    ]
     write_csv(folder / "review.csv", [header, *items], for_excel=True)
+
+
+def _as_typed(answer: str) -> str:
+    """An override is checked against this, so a spreadsheet must leave it as it is."""
+    return f"'{answer}" if _NUMBER_OR_DATE.fullmatch(answer) else answer
 
 
 def write_results(results: Results, path: Path) -> None:

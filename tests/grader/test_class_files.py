@@ -262,3 +262,86 @@ def test_files_past_a_limit_are_refused(rows, refused):
         archive.writestr("a.csv", "x")
         archive.filelist[0].file_size = 2**30
     assert "limit of 500 MB" in refused("grade", "a", "bomb.zip")
+
+
+@pytest.mark.parametrize("stranger", [{"ID": "999999"}, {"Name": "Robert Ray"}])
+def test_a_strangers_work_does_not_push_out_a_students_own(rows, stranger):
+    own = {"Timestamp": "2027-01-10 10:00", "ID": "007123", "Name": "Ann Lee", **answers(rows[0])}
+    later = own | answers(rows[1]) | stranger | {"Timestamp": "2027-01-11 10:00"}
+    scores, review = graded(write_rows("s.csv", [own, later]))
+    assert scores == {"007123": 6}
+    assert ("007123", "attempt") in review
+
+
+def test_with_no_roster_namesakes_stay_apart_and_respellings_join():
+    splitgain.worksheet("a", versions=3, count=1, formats=["html"])
+    first, second, third = versions("a")
+    signed = [("Wei Wang", first), ("Wei Wang", second), ("Ann Lee", third), ("Lee, Ann", third)]
+    table = [{"name": name, "version": v["id"], **sheet(v)} for name, v in signed]
+    namesake = f"Wei Wang ({second['id']})"
+    scores = {"Wei Wang": 6, namesake: 6, "Ann Lee": 6}
+    assert graded(write_rows("s.csv", table)) == (scores, [(namesake, "student")])
+
+
+def test_each_part_of_the_work_has_its_own_latest_attempt(rows):
+    right, wrong = list(answers(rows[0]).items()), list(answers(rows[1]).items())
+    for name, part in (("p.csv", slice(3)), ("q.csv", slice(3, 6))):
+        tries = (("2027-01-12 10:00", right), ("2027-01-11 10:00", wrong))
+        write_rows(name, [{"Timestamp": t, "student": "9", **dict(a[part])} for t, a in tries])
+    assert graded("p.csv", "q.csv")[0] == {"9": 6}
+
+
+@pytest.mark.parametrize(
+    ("stamp", "queried"),
+    [("1/12/2027 9:00", False), ("21/01/2027 18.30.00", True), ("46410.75", True), ("昨天", True)],
+)
+def test_a_time_that_may_be_late_is_queried(rows, stamp, queried):
+    _, review = graded(write_rows("s.csv", [{"Timestamp": stamp} | row for row in rows]))
+    assert (("9", "attempt") in review) == queried
+
+
+def test_overrides_survive_lost_zeros_and_say_when_they_match_nothing(rows):
+    rows[1]["student"] = "00777"
+    decided = [
+        ["777", "student", "8", ""],
+        ["7123", "absent", "", "seen"],
+        ["x", "attempt", "y", ""],
+    ]
+    write_rows("a/overrides.csv", [["student", "step", "read_as", "verdict"], *decided])
+    assert graded(write_rows("s.csv", rows[1:])) == ({"008": 4, "9": 6}, [("x", "attempt")])
+
+
+def test_a_decision_on_an_older_answer_is_not_applied_to_a_newer(rows):
+    decided = {"student": "9", "step": "Q1.parent", "answer": "0.3 or 0.4", "read_as": "0.3"}
+    write_rows("a/overrides.csv", [decided])
+    assert graded(write_rows("s.csv", rows)) == (CLEAN, [("9", "Q1.parent")])
+
+
+def test_decisions_typed_into_the_review_list_are_not_lost(rows, refused):
+    graded(write_rows("s.csv", rows[:2]))
+    write_rows("a/graded/review.csv", [read_rows("a/graded/review.csv")[0] | {"verdict": "seen"}])
+    assert "holds decisions" in refused("grade", "a", "s.csv")
+
+
+def test_the_assignments_own_folder_a_remark_and_a_formula(rows):
+    rows[0]["Q1.parent"] = "=12/25"
+    workbook("a/answers.xlsx", [list(rows[0]), *(row.values() for row in rows[:2])])
+    write_rows("a/more.csv", [list(rows[0]), [*rows[2].values(), "good work"]])
+    for _ in range(2):
+        assert graded("a") == (CLEAN, [("", "column number 8")])
+
+
+def test_an_unclosed_quote_is_named(rows, refused):
+    write_rows("s.csv", rows)
+    Path("s.csv").write_text(Path("s.csv").read_text().replace("008", '"008'))
+    assert "Row 3 opens a quotation mark" in refused("grade", "a", "s.csv")
+
+
+def test_a_student_added_by_name_gains_an_id_from_the_next_roster(rows):
+    splitgain.add_students("a", ["Cy Wu"])
+    graded(write_rows("s.csv", [*rows, rows[0] | {"student": "Cy Wu"}]))
+    assert len(read_rows("a/graded/moodle.csv")) == 3
+    newer = write_rows("r.csv", [*ROSTER, ["077", "Wu, Cy", "cy@example.org"]])
+    assert splitgain.add_students("a", roster=newer).count == 0
+    assert splitgain.grade("a", "s.csv").papers[-1].student == "077"
+    assert len(read_rows("a/graded/moodle.csv")) == 4

@@ -19,7 +19,7 @@ ANN, LUKASZ = ("007123", "Ann Lee"), ("008", "Łukasz Nowak")
 
 def people(name, content, encoding="utf-8"):
     Path(name).write_bytes(content.encode(encoding))
-    return [(person.key, person.name) for person in read_roster(Path(name))]
+    return [(person.key, person.name) for person in read_roster(Path(name))[0]]
 
 
 @pytest.mark.parametrize(
@@ -44,6 +44,13 @@ def people(name, content, encoding="utf-8"):
             "Class list;;\n;;\nSURNAME;first name;Student no.\nLee;Ann;007123\nNowak;Łukasz;008\n",
             [ANN, LUKASZ],
         ),
+        ("r.txt", "007123\tAnn Lee\n008\tŁukasz Nowak", [ANN, LUKASZ]),
+        ("r.txt", "Ann Lee <a@example.org>", [("a@example.org", "Ann Lee")]),
+        ("r.csv", "Ann,Lee\nSid,Patel\n", [("Ann, Lee",) * 2, ("Sid, Patel",) * 2]),
+        ("r.csv", "Bo,\nCy,c@example.org\n", [("Bo", "Bo"), ("c@example.org", "Cy")]),
+        ("r.csv", "ID,Name,Student Number\n1,Ann Lee,007123\n2,Łukasz Nowak,008", [ANN, LUKASZ]),
+        ("r.csv", "#,Pupil,Reg No\n1,Ann Lee,007123\n2,Łukasz Nowak,008", [ANN, LUKASZ]),
+        ("r.csv", "Name,UIN\nAnn Lee,007123\nŁukasz Nowak,008\nTotal: 2,", [ANN, LUKASZ]),
         ("r.csv", "007123,Ann Lee\n008,Łukasz Nowak\n", [ANN, LUKASZ]),
         ("r.csv", "Numer,Osoba\n007123,Ann Lee\n008,Łukasz Nowak\n", [ANN, LUKASZ]),
     ],
@@ -60,8 +67,9 @@ def test_windows_text():
 def test_spreadsheets():
     rows = [["ID", "Name"], ["007123", "Ann Lee"], [8, "Łukasz Nowak"]]
     book = openpyxl.Workbook()
-    for row in rows:
-        book.active.append(row)
+    for section, row in zip((book.active, book.create_sheet()), rows[1:], strict=True):
+        section.append(rows[0])
+        section.append([*row, "a note"])
     book.save("r.xlsx")
     sheet, document = table.Table(name="Class"), opendocument.OpenDocumentSpreadsheet()
     for row in rows:
@@ -72,7 +80,7 @@ def test_spreadsheets():
     document.spreadsheet.addElement(sheet)
     document.save("r.ods")
     for name in ("r.xlsx", "r.ods"):
-        assert [person.key for person in read_roster(Path(name))] == ["007123", "8"]
+        assert [person.key for person in read_roster(Path(name))[0]] == ["007123", "8"]
 
 
 @pytest.mark.parametrize(

@@ -144,7 +144,7 @@ def test_solving_a_table(cli, pdf_text):
     [
         (TABLE, "Ply", "Did you mean 'Play'"),
         ([*TABLE, ["d", "", 1, "no"]], "Play", "Row 5 has no value for Sky"),
-        ([*TABLE, ["d", "sun", "1o", "no"]], "Play", "Row 5 has '1o' for Heat"),
+        ([*TABLE, ["d", "sun", "1o", "no"]], "Play", "Row 5 has '1o' among the numbers of Heat"),
         (TABLE[:1], "Play", "at least two records"),
     ],
 )
