@@ -7,11 +7,12 @@ from functools import lru_cache
 import sympy
 
 from generator.answers import Names
-from generator.arithmetic import Work
+from generator.arithmetic import Steps, Work
 from generator.steps import Number
 
 # sympy's ground type for rationals is several times faster than `sympy.Rational`.
 _Rational = sympy.QQ.dtype
+_NEAR = 1e-9
 
 
 @lru_cache(maxsize=8192)
@@ -23,6 +24,11 @@ def _log(value: Number, base: str) -> Number:
 
 
 class Exact(Work):
+    def __init__(self, steps: Steps, *, logarithms: bool) -> None:
+        super().__init__(steps)
+        # Sums of logarithms are slow to compare, so floats rule out all but a near tie.
+        self.floats = Work(steps) if logarithms else None
+
     def ratio(self, top: Number, bottom: Number) -> Number:
         if isinstance(top, int) and isinstance(bottom, int):
             return _Rational(top, bottom)
@@ -35,13 +41,20 @@ class Exact(Work):
         return _log(value, base)
 
     def best(self, scores: Mapping[str, str], *, smallest: bool = False) -> Names:
+        pick = min if smallest else max
+        if self.floats is not None:
+            sizes = {name: self.floats[step] for name, step in scores.items()}
+            lead = pick(sizes.values())
+            scores = {name: scores[name] for name in sizes if abs(sizes[name] - lead) < _NEAR}
+            if len(scores) == 1:
+                return frozenset(scores)
         values = {name: self[step] for name, step in scores.items()}
-        top = (min if smallest else max)(values.values(), key=_size)
+        top = pick(values.values(), key=_size)
         return frozenset(name for name, value in values.items() if _equal(value, top))
 
 
 def _size(value: Number) -> Number:
-    return sympy.N(sympy.sympify(value, strict=True), 50)
+    return value.evalf(50) if isinstance(value, sympy.Expr) else value
 
 
 def _equal(a: Number, b: Number) -> bool:

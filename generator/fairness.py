@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from generator.answers import Quantity
-from generator.precision import DUST, WORKING_PLACES, Precision, is_fraction
+from generator.precision import DUST, WORKING_PLACES, Precision
 from generator.solution import Solution
 
 APART = 0.002
@@ -62,13 +62,3 @@ def exposing_steps(solution: Solution, mistake: str) -> Iterator[str]:
         values = [value for made, _, value in solution.traps(step) if made.id == mistake]
         if any(v != key if isinstance(v, frozenset) else abs(v - key) >= APART for v in values):
             yield step
-
-
-def hand_sized(solution: Solution, denominator: int) -> bool:
-    """Whether every number is a fraction with at most this denominator. The last is the worst."""
-    # In floats, so that drawing needn't wait for sympy to load.
-    return all(
-        is_fraction(solution.floats[step.id], denominator)
-        for step in reversed(solution.steps.values())
-        if isinstance(step.answer, Quantity)
-    )

@@ -15,6 +15,15 @@ class Table(Struct, frozen=True):
 
     shape: ClassVar[str] = "table"
 
+    @property
+    def columns(self) -> list[tuple[str, ...]]:
+        return list(zip(*self.rows, strict=True))
+
+    @property
+    def letters(self) -> int:
+        """Its width, with no cell wrapped."""
+        return sum(max(map(len, cells)) for cells in zip(self.header, *self.rows, strict=True))
+
 
 class Box(Struct, frozen=True):
     x: float
@@ -37,7 +46,7 @@ class Label(Struct, frozen=True):
     x: float
     y: float
     text: str
-    anchor: Literal["start", "middle", "end"] = "middle"
+    anchor: Literal["middle", "end"] = "middle"
 
 
 class Drawing(Struct, frozen=True):

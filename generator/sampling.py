@@ -16,6 +16,7 @@ from generator.recipe import Recipe
 from generator.solution import Solution
 
 _MOST_FAILURES = 1500  # in a row, before settings count as impossible
+_FEW_TWINS = 100
 _TRIES_FOR_RANK = 25
 _TRIES_FOR_AIM = 8
 
@@ -89,7 +90,7 @@ class Dealer:
         """A problem for one `place`, which seeds it, that is no twin of those to `avoid`."""
         problem = None if recipe in self._used_up else offer or self.offer(recipe, place)
         if problem is None or self._uses[problem.twin()]:
-            problem = self._draw(recipe, place, avoid)
+            problem = self._draw(recipe, f"{place}/again", avoid)
         self._pools[recipe].setdefault(twin := problem.twin(), problem)
         self._uses[twin] += 1
         return problem
@@ -129,7 +130,7 @@ class Dealer:
             if not self._uses[twin]:
                 return problem
             self._twins[recipe] += 1
-            draw, failures = kind.redraw, 0
+            draw, failures = kind.redraw if self._twins[recipe] > _FEW_TWINS else kind.draw, 0
         return None
 
     def _patience(self, pool: int) -> int:

@@ -66,7 +66,12 @@ class Scorer:
             classes, note = len(self.target.values), self.note(key)
             return [
                 parent_step(
-                    self.criterion, classes, lambda w: self.summary(rows(w)), step=parent, note=note
+                    self.criterion,
+                    classes,
+                    lambda w: self.summary(rows(w)),
+                    step=parent,
+                    note=note,
+                    key=self.summary(key),
                 )
             ]
         names = f"{prefix}mean", parent, "the parent", "", self.note(key)
@@ -99,6 +104,7 @@ class Scorer:
             notes=notes,
             section=place.section,
             parent=place.parent,
+            key=tuple(map(self.summary, key)),
         )
 
     def _tallies(self, groups: GroupsOf, place: Place) -> list[list[Step]]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import combinations, groupby, pairwise
+from operator import add, sub
 from typing import Any, TypeVar
 
 from generator.arithmetic import Work
@@ -10,14 +12,28 @@ from generator.criteria import Criterion
 from generator.precision import DUST
 from generator.records import Column, Rows
 from generator.roles import Children, proportions
+from generator.splits import totals
 from generator.spread import Outcomes, Spread
 
 MOST_GROUPED_VALUES = 12
 T = TypeVar("T")
 
 # What adds up over rows: class counts, or size, sum and sum of squares.
-_Sums = Sequence[Any]
+_Sums = tuple[Any, ...]
 _W = Work({})
+
+
+@lru_cache(maxsize=4096)
+def _quick_impurity(criterion: Criterion, sums: _Sums) -> tuple[int, float]:
+    if criterion.numeric:
+        return sums[0], criterion.impurity(_W, Spread(Outcomes(*sums), None))
+    return sum(sums), criterion.impurity(_W, proportions(_W, sums))
+
+
+def quick_after(criterion: Criterion, parts: Sequence[_Sums]) -> float:
+    """The impurity after a split, by the criterion's own rules but with no steps built."""
+    sizes, impurities = zip(*[_quick_impurity(criterion, part) for part in parts], strict=True)
+    return float(criterion.combine(_W, Children(sizes, proportions(_W, sizes), impurities)))
 
 
 class Search:
@@ -35,31 +51,19 @@ class Search:
         ys = [self._target.floats[row] - self._origin for row in rows]
         return len(ys), sum(ys), sum([y * y for y in ys])
 
-    def _impurity(self, sums: _Sums) -> tuple[int, float]:
-        if self._criterion.numeric:
-            outcomes = Outcomes(*sums)
-            return sums[0], self._criterion.impurity(_W, Spread(outcomes, None))
-        return sum(sums), self._criterion.impurity(_W, proportions(_W, sums))
-
-    def _after(self, parts: Sequence[_Sums]) -> float:
-        sizes, impurities = zip(*map(self._impurity, parts), strict=True)
-        return float(
-            self._criterion.combine(_W, Children(sizes, proportions(_W, sizes), impurities))
-        )
-
     def _against_the_rest(self, part: _Sums) -> float:
-        return self._after([part, [a - b for a, b in zip(self._whole, part, strict=True)]])
+        return quick_after(self._criterion, [part, tuple(map(sub, self._whole, part))])
 
     def after(self, groups: Sequence[Rows]) -> float:
-        return self._after([self._sums(rows) for rows in groups if rows])
+        return quick_after(self._criterion, [self._sums(rows) for rows in groups if rows])
 
     def cuts(self, column: Column) -> Iterator[tuple[tuple[int, int], float]]:
         """For each gap between neighbouring values, ascending: a row on either side of it."""
         value = column.floats.__getitem__
         runs = [list(run) for _, run in groupby(sorted(self._rows, key=value), value)]
-        left: _Sums = [0] * len(self._whole)
+        left: _Sums = (0,) * len(self._whole)
         for run, following in pairwise(runs):
-            left = [a + b for a, b in zip(left, self._sums(run), strict=True)]
+            left = tuple(map(add, left, self._sums(run)))
             yield (run[0], following[0]), self._against_the_rest(left)
 
     def sides(self, column: Column) -> Iterator[tuple[frozenset[str], float]]:
@@ -69,7 +73,7 @@ class Search:
         for size in range(1, len(sums) // 2 + 1):
             for side in combinations(sums, size):
                 if 2 * size < len(sums) or next(iter(sums)) in side:
-                    part = [sum(each) for each in zip(*(sums[v] for v in side), strict=True)]
+                    part = totals([sums[value] for value in side])
                     yield frozenset(side), self._against_the_rest(part)
 
 

@@ -66,7 +66,7 @@ class Solution:
     def exact(self) -> Work:
         from generator.exact import Exact
 
-        return Exact(self.steps)
+        return Exact(self.steps, logarithms=not self.problem.measure.rational)
 
     @cached_property
     def trace(self) -> Traced:
@@ -131,7 +131,7 @@ class Solution:
 
     def traps(self, step: str) -> Iterable[Trap]:
         """Each mistake that reaches a step, with the value that it gives there."""
-        if self.steps[step].identity is None:
+        if not self.steps[step].isolated:
             return self._traps(step)
         known = self._known[step]
         if known.traps is None:

@@ -61,8 +61,10 @@ def parent_step(
     *,
     step: str = "parent",
     note: str = "",
+    key: Counts | None = None,
 ) -> Step:
-    fixed = isinstance(counts, tuple)
+    """`key` is what the counts come to in the right answer, if they are read through the work."""
+    key = key if callable(counts) else counts
     return Step(
         step,
         f"{capital(criterion.noun)} of the parent",
@@ -71,7 +73,8 @@ def parent_step(
         "key",
         note=note,
         apart=True,
-        identity=(criterion, counts) if fixed else None,
+        identity=key and (criterion, key),
+        isolated=not callable(counts),
     )
 
 
@@ -85,16 +88,22 @@ def candidate_steps(
     notes: Sequence[str],
     section: str = "",
     parent: str = "parent",
+    key: Split | None = None,
 ) -> list[Step]:
-    """Children, weights, `after` and `gain` of one candidate. `notes` has an entry a child."""
+    """Children, weights, `after` and `gain` of one candidate. `notes` has an entry a child.
+
+    `key` is what the split comes to in the right answer, if it is read through the work.
+    """
     most = largest_impurity(criterion, classes)
     an_impurity, noun = Quantity(0, most), capital(criterion.noun)
     children = [f"{prefix}.child{i + 1}" for i in range(len(notes))]
     weights = [f"{prefix}.weight{i + 1}" for i in range(len(notes))]
-    fixed = None if callable(split) else _Layout.of(split)
+    key, isolated = (key, False) if callable(split) else (split, True)
+    right = _Layout.of(key) if key else None
 
     def layout(w: Work) -> _Layout:
-        return fixed or _Layout.of(split(w) if callable(split) else split)
+        counts = split(w) if callable(split) else split
+        return right if right and (isolated or tuple(counts) == key) else _Layout.of(counts)
 
     def child_step(index: int) -> Step:
         def formula(w: Work) -> Number:
@@ -105,25 +114,25 @@ def candidate_steps(
 
         label = f"{noun} of {name}, child {index + 1}"
         step = children[index], label, an_impurity, formula
-        identity = fixed and (criterion, fixed.children[index])
-        return Step(*step, section=section, note=notes[index], identity=identity)
+        identity = right and (criterion, right.children[index])
+        return Step(*step, section=section, note=notes[index], identity=identity, isolated=isolated)
 
     def weight_step(index: int) -> Step:
         def formula(w: Work) -> Number:
             return w.apply(WEIGHT, share_of_records, Share(layout(w).sizes, index))
 
         step = weights[index], f"Weight of {name}, child {index + 1}", _A_SHARE, formula
-        return Step(*step, section=section, identity=fixed and (WEIGHT, fixed.sizes, index))
+        return Step(*step, section=section, identity=right and (WEIGHT, right.sizes, index))
 
     def combine(w: Work) -> Number:
         at = Children(layout(w).sizes, [w[s] for s in weights], [w[s] for s in children])
         return w.apply(COMBINE, criterion.combine, at)
 
-    identity = fixed and (criterion, split)
+    identity = key and (criterion, key)
     steps = [
         *map(child_step, range(len(notes))),
         *map(weight_step, range(len(notes))),
-        *closing_steps(criterion, most, combine, prefix, name, section, parent, identity),
+        *closing_steps(criterion, most, combine, prefix, name, section, parent, identity, isolated),
     ]
     if criterion.extra_steps:
         steps += [
@@ -142,6 +151,7 @@ def closing_steps(
     section: str,
     parent: str,
     identity: Hashable = None,
+    isolated: bool = False,
 ) -> tuple[Step, Step]:
     """A candidate's `after` and `gain`."""
     after = f"{prefix}.after"
@@ -155,6 +165,7 @@ def closing_steps(
             section,
             apart=True,
             identity=identity and (identity, COMBINE),
+            isolated=isolated,
         ),
         Step(
             f"{prefix}.gain",
@@ -165,6 +176,7 @@ def closing_steps(
             section,
             apart=True,
             identity=identity and (identity, GAIN),
+            isolated=isolated,
         ),
     )
 

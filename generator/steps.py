@@ -38,8 +38,9 @@ class Step(Struct, frozen=True, eq=False):
     note: str = ""  # what it is worked on, such as "North (4, 2)"
     apart: bool = False  # a fair draw keeps its key away from its mistakes' values
     wording: str = ""  # the label in this version's own words, where that is clearer
-    # Steps with one identity have the same value, working and traps, which are then worked once.
+    # Steps with one identity have the same value and working, which are then worked once.
     identity: Hashable = None
+    isolated: bool = False  # no other step feeds its counts, so its traps go by its identity too
 
     def is_asked(self, ask: Ask) -> bool:
         return self.ask is not None and ASKS.index(ask) <= ASKS.index(self.ask)

@@ -13,6 +13,7 @@ from generator.problem import Problem
 from generator.recipe import Recipe
 from generator.sampling import Dealer, places
 from splitgain.drawing import (
+    MANY_PROBLEMS,
     DrawOptions,
     given,
     offers,
@@ -67,7 +68,13 @@ def export(
             (number, recipe, dealer.deal(recipe, place, offer=drawn[place]))
             for number, (place, recipe) in enumerate(wanted, 1)
         ]
-        made = [item for some in spread(items, batched(dealt, _BATCH), "Writing") for item in some]
+        made = [
+            item
+            for some in spread(
+                items, batched(dealt, _BATCH), "Writing", long=len(dealt) > MANY_PROBLEMS
+            )
+            for item in some
+        ]
         pools: dict[str, list[Any]] = {}
         for recipe, item in zip(recipes, made, strict=True):
             pools.setdefault(_pool(recipe), []).append(item)

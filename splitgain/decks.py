@@ -154,7 +154,7 @@ def _write(
 
     with staged_file(path, force) as new:
         import_module("generator.exact")  # once here, and not in each worker
-        drilled = spread(notes_of, list(shares), "Writing cards", show=total > _LONG_DECK)
+        drilled = spread(notes_of, list(shares), "Writing cards", long=total > _LONG_DECK)
         notes += [note for some in drilled for note in some]
         warnings = form.write(sorted(notes, key=lambda note: note.subdeck), new, title, paper)
     return Written(path, seed, len(notes), warnings)

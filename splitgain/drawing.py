@@ -16,7 +16,8 @@ from generator.settings import Marking
 from generator.steps import Ask
 from splitgain.parallel import batched, spread
 
-_DRAWS_AT_A_TIME = 30
+MANY_PROBLEMS = 1000  # enough to show progress for
+_DRAWS_AT_A_TIME = 25
 
 # An exam's conventions, as the options that it sets.
 EXAMS: dict[str, dict[str, Any]] = {
@@ -125,7 +126,11 @@ def offers(
         warm_up()
 
     batches = batched(wanted, _DRAWS_AT_A_TIME)
-    return dict(pair for pairs in spread(draw, batches, "Drawing", load) for pair in pairs)
+    return dict(
+        pair
+        for pairs in spread(draw, batches, "Drawing", load, long=len(wanted) > MANY_PROBLEMS)
+        for pair in pairs
+    )
 
 
 def whole_count(count: object, most: int) -> int:

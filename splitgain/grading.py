@@ -28,6 +28,7 @@ from splitgain.staging import file_stem, staged
 from templates import preload
 
 _BATCH = 20
+_LONG_JOB = 200  # students
 
 _Lot = tuple[Version, Sequence[Script]]
 _Keys = dict[str, dict[str, float]]
@@ -73,7 +74,12 @@ def grade(
         preload("html/parts.html.j2", "html/page.html.j2", "html/feedback.html.j2")
         marked: dict[str, Paper] = {}
         keys: _Keys = {}
-        for papers, more in spread(mark, _batches(assignment, found.scripts), "Marking"):
+        for papers, more in spread(
+            mark,
+            _batches(assignment, found.scripts),
+            "Marking",
+            long=len(found.scripts) > _LONG_JOB,
+        ):
             marked |= {paper.student: paper for paper in papers}
             keys |= more
         papers = [marked[script.person.key] for script in found.scripts]

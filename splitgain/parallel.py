@@ -9,7 +9,6 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -21,7 +20,6 @@ R = TypeVar("R")
 # Allocations between sweeps of the collector. These jobs make many objects and few cycles.
 RARE_SWEEPS = 100_000
 _MOST_WORKERS = 8
-_LONG_JOB = 45  # batches; fewer are over before a bar could be read
 _job: Callable[[int], Any]
 
 
@@ -31,14 +29,14 @@ def spread(
     label: str,
     meanwhile: Callable[[], object] = lambda: None,
     *,
-    show: bool = False,
+    long: bool,
 ) -> Iterator[R]:
     """`work` on each batch, in order. While workers do it, this process does `meanwhile`.
 
-    Progress shows for many batches, or with `show`.
+    A `long` job shows its progress.
     """
     results = _results(work, batches, meanwhile)
-    if len(batches) < _LONG_JOB and not show:
+    if not long:
         return results
     return _with_progress(results, len(batches), label)
 
@@ -55,9 +53,8 @@ def _with_progress(results: Iterator[R], length: int, label: str) -> Iterator[R]
 
 
 def _workers() -> int:
-    """Forking needs no pickling or start-up, but is safe only in a process with one thread."""
-    threads = Path("/proc/self/task")
-    if sys.platform != "linux" or not threads.is_dir() or len(list(threads.iterdir())) > 1:
+    """Forking needs no pickling or start-up, but a fork loses threads: Python's, and Typst's."""
+    if sys.platform != "linux" or threading.active_count() > 1 or "typst" in sys.modules:
         return 1
     from multiprocessing import current_process
 

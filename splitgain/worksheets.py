@@ -19,7 +19,6 @@ from generator.errors import InputError
 from generator.problem import Problem
 from generator.recipe import Recipe
 from generator.sampling import Dealer, fresh_seed, places
-from grader.intake.roster import read_roster
 from splitgain.drawing import offers
 from splitgain.folder import ANSWERS, RECORD, load_assignment
 from splitgain.outputs.collecting import (
@@ -52,6 +51,8 @@ def worksheet(
     plan = read_plan(Path(config) if config else None, options)
     people: Sequence[Person | None] = [None] * (plan.versions or 1)
     if plan.roster:
+        from grader.intake.roster import read_roster
+
         people, found = read_roster(Path(plan.roster))
         plan.warnings.extend(found)
     if len(people) * len(plan.questions) > MOST_PROBLEMS:

@@ -26,7 +26,12 @@ def escaped_for_typst(value: object) -> object:
         return Markup(str(value).lower())
     if isinstance(value, int | float):
         return round(value, 2)
-    return Markup(typst_string(str(value)))
+    return _literal(str(value))
+
+
+@lru_cache(maxsize=4096)
+def _literal(text: str) -> Markup:
+    return Markup(typst_string(text))
 
 
 # A term is immutable and known by identity, and a class's problems share many.
@@ -34,6 +39,11 @@ def escaped_for_typst(value: object) -> object:
 def _mathml(formula: Formula) -> Markup:
     pieces = formula.write(MATHML).replace(MATHML_BREAK, f"</math>{_MATH}")
     return Markup(f"{_MATH}{pieces}</math>")
+
+
+@lru_cache(maxsize=20_000)
+def _typst_lines(formula: Formula, letters: int) -> Markup:
+    return Markup(typst_lines(formula.write(TYPST), letters))
 
 
 @cache
@@ -51,7 +61,7 @@ def _environment(typst: bool, own_folder: str | None) -> jinja2.Environment:
         mathml=_mathml,
         tex=lambda formula: rf"\({formula.write(TEX)}\)",
         typst=lambda formula: Markup(formula.write(TYPST)),
-        typst_lines=lambda formula, width: Markup(typst_lines(formula.write(TYPST), width)),
+        typst_lines=_typst_lines,
         points=lambda value: f"{round(value, 2):g}",
     )
     return environment

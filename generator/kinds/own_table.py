@@ -89,7 +89,8 @@ class OwnTableProblem(RecordsProblem, frozen=True, kw_only=True, dict=True):
         steps += choice_steps(
             self.measure, among, lambda w: ranked, prefix=prefix, section=f"{at}The choice"
         )
-        best = Exact({step.id: step for step in steps})[f"{prefix}best"]
+        exact = Exact({step.id: step for step in steps}, logarithms=not self.measure.rational)
+        best = exact[f"{prefix}best"]
         winner = trials[among.ordered(best)[0]]
         children = [
             self._grow(scorer, group, (*path, _condition(winner, branch)), budget)

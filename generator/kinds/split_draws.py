@@ -2,21 +2,23 @@
 
 from collections.abc import Callable
 from functools import cache, lru_cache
-from itertools import combinations_with_replacement
+from itertools import chain, combinations_with_replacement
 from math import gcd, lcm
 from random import Random
 
 from msgspec import Struct
 
+from generator.criteria import criterion_named
 from generator.errors import InputError
-from generator.fairness import CLEAR, hand_sized, is_clear, least_lead, lies_apart
+from generator.fairness import CLEAR, is_clear, least_lead, lies_apart
 from generator.kinds.counts import CountsProblem, partition
 from generator.kinds.node import is_fair_node
 from generator.mistakes import UNWEIGHTED_AVERAGE
-from generator.precision import DUST, Precision, same
+from generator.precision import DUST, Precision, is_fraction, same
 from generator.recipe import Recipe
+from generator.search import quick_after
 from generator.solution import Solution
-from generator.splits import Counts, Split, candidate_steps, parent_step
+from generator.splits import Counts, Split, candidate_steps, parent_step, totals
 from generator.steps import Step
 
 _TRIES_PER_PARENT = 12
@@ -53,8 +55,9 @@ def _has_pure_child(split: Split) -> bool:
 
 
 @cache
-def _divisors(number: int) -> int:
-    return sum(number % n == 0 for n in range(1, number))
+def _richness(records: int) -> float:
+    """More records, and more divisors, give more splits with small denominators."""
+    return records / 3 + sum(records % n == 0 for n in range(1, records))
 
 
 # What each twist wants of the winner and its chief rival, given the least clear lead.
@@ -102,11 +105,12 @@ def draw_candidates(
     # More cells need more records, and so larger denominators, than the easy level has.
     if classes * children > 6:
         least, most, level = max(least, 2 * max(classes, children) + 4), 30, _LEVELS[1]
-    # Sizes with many divisors more often give small denominators without a pure child.
     records = max(
-        rng.randint(least, most), rng.randint(least, most), key=int if evenly else _divisors
+        rng.randint(least, most), rng.randint(least, most), key=int if evenly else _richness
     )
     parent = _parent(rng, records, classes, children, recipe.twist)
+    # Splits are tried in one order of classes and children, so that more are already scored.
+    parent = parent and tuple(sorted(parent))
     criteria = recipe.criterion.split("+")
     if recipe.twist == "criteria-disagree" and len(criteria) < 2:
         raise InputError("The twist criteria-disagree needs two criteria or more.")
@@ -116,8 +120,9 @@ def draw_candidates(
     lead = least_lead(precision)
     found: dict[Split, _Candidate] = {}
     # With few tries, a parent comes up about as often as it has fair problems.
-    tries = 2 if evenly and wanted <= 2 and not recipe.twist else _TRIES_PER_PARENT
-    for attempt in range(tries * wanted * (3 if recipe.twist else 1)):
+    plain = wanted <= 2 and len(criteria) == 1 and not recipe.twist
+    tries = (2 if evenly else 4) if plain else _TRIES_PER_PARENT * (3 if recipe.twist else 1)
+    for attempt in range(tries * wanted):
         twist = None if recipe.twist == "no-gain" and attempt else recipe.twist
         split = tuple(sorted(_split_of(rng, parent, children, twist, evenly)))
         if split in found:
@@ -131,7 +136,11 @@ def draw_candidates(
         field = _field([*found.values()], wanted, recipe.twist, lead) if compare else [candidate]
         if field:
             rng.shuffle(field)
-            return tuple(tuple(rng.sample(each.split, children)) for each in field)
+            order = rng.sample(range(classes), classes)
+            return tuple(
+                tuple(tuple(child[k] for k in order) for child in rng.sample(each.split, children))
+                for each in field
+            )
     return None
 
 
@@ -226,17 +235,20 @@ def fair_scores(
     twist: str | None = None,
 ) -> tuple[float, float] | None:
     """A split's true score and its unweighted one, if it is fair. The cheap tests come first."""
-    problem = _Trial(candidates=(split,), criterion=criterion, log=log)
-    solution = Solution(problem)
-    if problem.measure.rational and not hand_sized(solution, denominator):
+    measure = criterion_named(criterion, log)
+    parent, after = quick_after(measure, [totals(split)]), quick_after(measure, split)
+    if twist != "no-gain" and parent - after < CLEAR + DUST:
         return None
+    # In floats, so that drawing needn't wait for sympy. The gain is the likeliest to fail.
+    values = chain((parent - after, after, parent), (quick_after(measure, [c]) for c in split))
+    if measure.rational and not all(is_fraction(value, denominator) for value in values):
+        return None
+    solution = Solution(_Trial(candidates=(split,), criterion=criterion, log=log))
     if twist != "no-gain":
-        if solution.floats["A.gain"] < CLEAR + DUST:
-            return None
         waived = ("unweighted-average", "swapped-weights") if twist == "equal-sizes" else ()
         if not lies_apart(solution, precision, steps=("A.after", "A.gain"), waived=waived):
             return None
-    rank = f"A.{problem.measure.ranks_by}"
+    rank = f"A.{measure.ranks_by}"
     return solution.floats[rank], solution.mistaken(UNWEIGHTED_AVERAGE.variants[0])[rank]
 
 

@@ -11,6 +11,7 @@ from msgspec import Struct, structs
 
 from generator.figures import Drawing
 from splitgain.outputs.lms import number_key, number_traps, replies
+from splitgain.outputs.pdf import typeset
 from splitgain.outputs.questions import Question
 from templates import render
 
@@ -32,8 +33,6 @@ def item(question: Question, name: str) -> Item:
 
     def picture(drawing: Drawing) -> Markup:
         """Canvas strips inline SVG, so a picture is a file."""
-        from splitgain.outputs.pdf import typeset
-
         source = render(
             "pdf/picture.typ.j2", drawing=structs.replace(drawing, caption=""), title="", paper="a4"
         )

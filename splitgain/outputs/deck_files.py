@@ -8,6 +8,7 @@ from markupsafe import Markup, escape
 from msgspec import Struct
 
 from splitgain.outputs.cards import Face, Note
+from splitgain.outputs.pdf import Pdf, font_warnings, join, typeset
 from splitgain.outputs.tables import write_csv
 from splitgain.outputs.terminal import blocks_text
 from splitgain.parallel import batched, spread
@@ -90,13 +91,11 @@ def printed_sides(faces: Sequence[Face], topic: str) -> tuple[str, str]:
 
 
 def write_printed(notes: Sequence[Note], path: Path, title: str, paper: str) -> list[str]:
-    from splitgain.outputs.pdf import Pdf, font_warnings, join, typeset
-
     def set_pages(some: Sequence[Sequence[Note]]) -> Pdf:
         return typeset(render("pdf/cards.typ.j2", pages=some, title=title, paper=paper))
 
     pages = batched(batched(notes, _CARDS_ON_A_PAGE), _PAGES_AT_A_TIME)
-    parts = list(spread(set_pages, pages, "Typesetting"))
+    parts = list(spread(set_pages, pages, "Typesetting", long=len(notes) > 500))
     join([part.data for part in parts], path)
     return font_warnings(frozenset().union(*(part.unprintable for part in parts)))
 

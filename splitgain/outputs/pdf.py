@@ -5,13 +5,15 @@ import threading
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
-import typst
 from msgspec import Struct
 
 from generator.errors import InputError
 from templates import escaped_for_typst
+
+if TYPE_CHECKING:
+    import typst
 
 # Beyond these, a character may need one of the system's fonts, or have no font at all.
 _UNUSUAL = re.compile(r"[^\x00-\xff“”‘’–—…−≤≥α]")
@@ -24,24 +26,30 @@ class Pdf(Struct, frozen=True):
 
 
 @cache
-def _compiler(system_fonts: bool) -> typst.Compiler:
+def _compiler(system_fonts: bool) -> "typst.Compiler":
+    import typst  # late, since a process that has loaded it can't fork workers
+
     return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=system_fonts))
 
 
 @cache
 def _has_glyph(character: str) -> bool:
+    from typst import TypstError
+
     # Typst draws a box in silence, except under PDF/A, where a missing glyph is an error.
     probe = f"#set document(date: datetime.today())\n#{escaped_for_typst('x' + character)}"
     try:
         with _ONE_AT_A_TIME:
             _compiler(True).compile(probe.encode(), pdf_standards="a-2b")
-    except typst.TypstError:
+    except TypstError:
         return False
     return True
 
 
 def typeset(source: str, form: Literal["pdf", "png"] = "pdf") -> Pdf:
     """A character that no font has is printed as its code point."""
+    from typst import TypstError
+
     unusual = set(_UNUSUAL.findall(source))
     missing = frozenset(character for character in unusual if not _has_glyph(character))
     if missing:
@@ -49,7 +57,7 @@ def typeset(source: str, form: Literal["pdf", "png"] = "pdf") -> Pdf:
     try:
         with _ONE_AT_A_TIME:
             data = _compiler(bool(unusual)).compile(source.encode(), format=form, pdf_tags=False)
-    except typst.TypstError as error:
+    except TypstError as error:
         raise InputError(f"A PDF template can't be typeset: {error.message}.") from None
     assert isinstance(data, bytes)
     return Pdf(data, missing)

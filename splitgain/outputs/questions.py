@@ -15,7 +15,7 @@ from generator.settings import Marking
 from generator.solution import Line, Solution
 from generator.wording import counted
 
-_MOST_KEY_COLUMNS = 7
+_MOST_KEY_COLUMNS = 6
 _LONGEST_LABEL = 42
 _LINES_ON_A_PAGE = 20
 _PAGE_HEIGHT = 660  # points, with a little to spare on Letter
@@ -179,9 +179,9 @@ class Sheet:
         return "splitgain-" + sha256(msgspec.json.encode(shown)).hexdigest()[:16]
 
     @property
-    def key(self) -> list[tuple[Sequence[str], list[list[str]]]]:
+    def key(self) -> list[Table]:
         """Tables of answers: one for each run of questions that ask the same steps."""
-        tables: list[tuple[Sequence[str], list[list[str]]]] = []
+        tables: list[Table] = []
         for asked, run in groupby(
             self.questions if self.version else (), lambda q: q.problem.asked
         ):
@@ -189,6 +189,6 @@ class Sheet:
             width = -(-len(asked) // -(-len(asked) // _MOST_KEY_COLUMNS))
             for start in range(0, len(asked), width):
                 steps = asked[start : start + width]
-                rows = [[f"Q{q.number}", *map(q.answer, steps)] for q in questions]
-                tables.append((steps, rows))
+                rows = tuple((f"Q{q.number}", *map(q.answer, steps)) for q in questions)
+                tables.append(Table(("Question", *steps), rows, "" if tables else "Key"))
         return tables

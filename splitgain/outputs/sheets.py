@@ -1,27 +1,24 @@
 """Handouts and solutions, as PDF and as HTML."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from markupsafe import Markup
 
 from generator.assignment import Assignment, Version
+from splitgain.outputs.pdf import Pdf, font_warnings, join, typeset
 from splitgain.outputs.questions import Sheet
 from splitgain.outputs.rendering import rendered
-from splitgain.parallel import batched, spread
+from splitgain.parallel import spread
 from splitgain.staging import file_stem
 from templates import preload
 
-if TYPE_CHECKING:
-    from splitgain.outputs.pdf import Pdf
-
 PRINT_FILE = "all-versions.pdf"
-# Typst's memory grows with a document, so solutions are set a few versions at a time.
-_BATCH = 3
+_LONG_JOB = 100  # versions
 _TEMPLATES = {
     "pdf": [f"pdf/{name}.typ.j2" for name in ("style", "parts", "handout", "solutions")],
     "html": [f"html/{name}.html.j2" for name in ("page", "parts", "handout", "solution")],
@@ -54,19 +51,21 @@ def write_sheets(
     (folder / "handouts").mkdir(exist_ok=True)
     versions, formats = assignment.versions, assignment.sheets.formats
     issued = [version for version in versions if only is None or version.id in only]
-    jobs: list[tuple[str, Callable[[], Any]]] = []
-    for form in formats:
-        solve = _WRITERS[form][0]
-        jobs += [(form, partial(solve, assignment, some)) for some in batched(versions, _BATCH)]
-    jobs.append(("also", also))
-    for form in formats:
-        hand_out = _WRITERS[form][1]
-        jobs += [
-            (f"{form} handouts", partial(hand_out, assignment, some, folder / "handouts"))
-            for some in batched(issued, _BATCH)
-        ]
+    # A version at a time, since Typst's memory grows with a document. The solutions go first:
+    # for a single version, one worker then waits for sympy while another sets the handout.
+    jobs: list[tuple[str, Callable[[], Any]]] = [
+        *((f, partial(_WRITERS[f][0], assignment, each)) for f in formats for each in versions),
+        ("also", also),
+        *(
+            (f"{f} handouts", partial(_WRITERS[f][1], assignment, each, folder / "handouts"))
+            for f in formats
+            for each in issued
+        ),
+    ]
     done = defaultdict(list)
-    for name, result in spread(lambda job: (job[0], job[1]()), jobs, "Writing sheets"):
+    for name, result in spread(
+        lambda job: (job[0], job[1]()), jobs, "Writing sheets", long=len(versions) > _LONG_JOB
+    ):
         done[name].append(result)
 
     if "html" in formats:
@@ -74,10 +73,8 @@ def write_sheets(
         (folder / "solutions.html").write_bytes(page.encode())
     if "pdf" not in formats:
         return []
-    from splitgain.outputs.pdf import font_warnings, join
-
     join([pdf.data for pdf in done["pdf"]], folder / "solutions.pdf")
-    handouts = [pdf for some in done["pdf handouts"] for pdf in some]
+    handouts = done["pdf handouts"]
     if only is None:
         join([pdf.data for pdf in handouts], folder / "handouts" / PRINT_FILE, fresh_leaves=True)
     return font_warnings(frozenset().union(*(pdf.unprintable for pdf in handouts)))
@@ -86,22 +83,18 @@ def write_sheets(
 def write_solution(assignment: Assignment, path: Path) -> list[str]:
     """One version's working alone, in the format that the path's ending names."""
     if path.suffix.lower() == ".html":
-        articles = [Markup(_html_solutions(assignment, assignment.versions))]
+        articles = [Markup(_html_solutions(assignment, assignment.versions[0]))]
         path.write_bytes(_source("html/solutions.html", assignment, articles=articles).encode())
         return []
-    from splitgain.outputs.pdf import font_warnings
-
-    pdf = _pdf_solutions(assignment, assignment.versions)
+    pdf = _pdf_solutions(assignment, assignment.versions[0])
     path.write_bytes(pdf.data)
     return font_warnings(pdf.unprintable)
 
 
 def write_self_study(assignment: Assignment, path: Path) -> None:
     """One PDF for someone who marks their own work: a handout, and then its solutions."""
-    from splitgain.outputs.pdf import join
-
     handout = _pdf_handout(assignment, Sheet(assignment, assignment.versions[0]))
-    solutions = _pdf_solutions(assignment, assignment.versions)
+    solutions = _pdf_solutions(assignment, assignment.versions[0])
     join([handout.data, solutions.data], path, fresh_leaves=True)
 
 
@@ -112,46 +105,37 @@ def _source(template: str, assignment: Assignment, **context: object) -> str:
     )
 
 
-def _html_solutions(assignment: Assignment, versions: Sequence[Version]) -> str:
-    sheets = [Sheet(assignment, version) for version in versions]
-    return "".join(_source("html/solution.html", assignment, sheet=sheet) for sheet in sheets)
+def _html_solutions(assignment: Assignment, version: Version) -> str:
+    return _source("html/solution.html", assignment, sheet=Sheet(assignment, version))
 
 
-def _html_handouts(assignment: Assignment, versions: Sequence[Version], folder: Path) -> None:
-    for version in versions:
-        page = _source("html/handout.html", assignment, sheet=Sheet(assignment, version))
-        (folder / f"{handout_stem(version)}.html").write_bytes(page.encode())
+def _write_html_handout(assignment: Assignment, version: Version, folder: Path) -> None:
+    page = _source("html/handout.html", assignment, sheet=Sheet(assignment, version))
+    (folder / f"{handout_stem(version)}.html").write_bytes(page.encode())
 
 
-def _pdf_solutions(assignment: Assignment, versions: Sequence[Version]) -> "Pdf":
-    from splitgain.outputs.pdf import typeset
-
-    sheets = [Sheet(assignment, version) for version in versions]
-    return typeset(_source("pdf/solutions.typ", assignment, sheets=sheets))
+def _pdf_solutions(assignment: Assignment, version: Version) -> Pdf:
+    return typeset(_source("pdf/solutions.typ", assignment, sheet=Sheet(assignment, version)))
 
 
-def _pdf_handout(assignment: Assignment, sheet: Sheet, *, fillable: bool = False) -> "Pdf":
-    from splitgain.outputs.pdf import typeset
-
+def _pdf_handout(assignment: Assignment, sheet: Sheet, *, fillable: bool = False) -> Pdf:
     return typeset(_source("pdf/handout.typ", assignment, sheet=sheet, fillable=fillable))
 
 
-def _pdf_handouts(assignment: Assignment, versions: Sequence[Version], folder: Path) -> list["Pdf"]:
-    """Returns them as they are to be printed, with no form fields."""
-    plain = []
-    for version in versions:
-        sheet = Sheet(assignment, version)
-        plain.append(_pdf_handout(assignment, sheet))
-        data = plain[-1].data
-        if assignment.sheets.fillable:
-            data = _typeable(_pdf_handout(assignment, sheet, fillable=True).data, sheet)
-        (folder / f"{handout_stem(version)}.pdf").write_bytes(data)
+def _write_pdf_handout(assignment: Assignment, version: Version, folder: Path) -> Pdf:
+    """Returns it as it is to be printed, with no form fields."""
+    sheet = Sheet(assignment, version)
+    plain = _pdf_handout(assignment, sheet)
+    data = plain.data
+    if assignment.sheets.fillable:
+        data = _typeable(_pdf_handout(assignment, sheet, fillable=True).data, sheet)
+    (folder / f"{handout_stem(version)}.pdf").write_bytes(data)
     return plain
 
 
 _WRITERS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
-    "pdf": (_pdf_solutions, _pdf_handouts),
-    "html": (_html_solutions, _html_handouts),
+    "pdf": (_pdf_solutions, _write_pdf_handout),
+    "html": (_html_solutions, _write_html_handout),
 }
 
 
