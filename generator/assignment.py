@@ -1,18 +1,19 @@
 """The record of what was handed out: `assignment.json`. Later releases must open it whole."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from datetime import datetime
 from random import Random
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Raw, Struct, field, structs
 
-from generator.errors import InputError, unknown
+from generator.errors import InputError
 from generator.kinds import AnyProblem
 from generator.problem import OPTION_LETTERS, Problem
 from generator.recipe import Recipe
 from generator.settings import Marking
+from generator.solution import Solution
 
 FORMAT = 1
 MOST_STUDENTS = 20_000
@@ -118,11 +119,28 @@ def decode(stored: bytes) -> Assignment:
             )
         if found < 1:
             raise InputError(f"It is damaged: there is no format {found}.")
-        assignment = msgspec.json.decode(stored, type=Assignment)
+        fields = msgspec.json.decode(stored, type=dict[str, Raw])
+        listed = msgspec.json.decode(fields.get("versions", b"[]"), type=list[Raw])
+        fields["versions"] = Raw(b"[]")
+        assignment = msgspec.json.decode(msgspec.json.encode(fields), type=Assignment)
+        versions = tuple(_versions(listed))
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise InputError(f"It is damaged: {error}.") from None
-    _validate(assignment.versions)
-    return assignment
+    _validate(versions)
+    return structs.replace(assignment, versions=versions)
+
+
+def _versions(listed: Sequence[Raw]) -> Iterator[Version]:
+    """One at a time, keeping one copy of each story, which a large class repeats many times."""
+    decoder, kept = msgspec.json.Decoder(Version), dict[Hashable, Any]()
+
+    def lean(problem: Problem) -> Problem:
+        fields = structs.asdict(problem).items()
+        return type(problem)(**{k: kept.setdefault((k, v), v) for k, v in fields})
+
+    for raw in listed:
+        version = decoder.decode(raw)
+        yield structs.replace(version, problems=tuple(map(lean, version.problems)))
 
 
 def _validate(versions: Sequence[Version]) -> None:
@@ -130,14 +148,16 @@ def _validate(versions: Sequence[Version]) -> None:
         raise InputError("It is damaged: it holds no problems.")
     if len({version.id.casefold() for version in versions}) < len(versions):
         raise InputError("It is damaged: two versions have the same id.")
-    asked = versions[0].asked
+    asked = [problem.asked for problem in versions[0].problems]
     for version in versions:
         for number, problem in enumerate(version.problems, 1):
             try:
                 validate_problem(problem)
+                if version is versions[0]:  # the rest ask the same, and are checked when solved
+                    Solution(problem)
             except InputError as error:
                 raise InputError(f"It is damaged at {version.id}, Q{number}: {error}") from None
-        if version.asked != asked:
+        if [problem.asked for problem in version.problems] != asked:
             raise InputError(f"It is damaged: {version.id} asks other steps than the first.")
 
 
@@ -147,9 +167,5 @@ def validate_problem(problem: Problem) -> None:
     if problem.options and (len(problem.options) != len(OPTION_LETTERS) or len(problem.asked) != 1):
         raise InputError("A multiple-choice problem has five options for one step.")
     problem.validate()
-    steps = [step.id for step in problem.steps()]
     if not problem.asked or len(set(problem.asked)) < len(problem.asked):
         raise InputError("A problem must ask for at least one step, and for each only once.")
-    for step in problem.asked:
-        if step not in steps:
-            raise unknown("step", step, steps)

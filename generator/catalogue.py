@@ -8,7 +8,7 @@ from generator.steps import Mistake
 CATALOGUE: dict[str, Mistake] = {
     mistake.id: mistake
     for mistakes in (
-        *(criterion_named(name).mistakes for name in CRITERIA),
+        *(criterion_named(name, "2").mistakes for name in CRITERIA),
         *(kind.own_mistakes for kind in KINDS.values()),
         (EARLY_ROUNDING,),
     )

@@ -251,7 +251,7 @@ CRITERIA: dict[str, Callable[[str], Criterion]] = {
 
 
 @cache
-def criterion_named(name: str, log: str = "2") -> Criterion:
+def criterion_named(name: str, log: str) -> Criterion:
     if name not in CRITERIA:
         raise unknown("criterion", name, CRITERIA)
     if log not in ("2", "e"):

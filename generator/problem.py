@@ -50,7 +50,7 @@ class Problem(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknow
         """Whether the kind has this criterion, form or twist."""
         if setting != "criterion":
             return value in (cls.forms if setting == "form" else cls.twists)
-        measures = [criterion_named(name) for name in str(value).split("+")]
+        measures = [criterion_named(name, "2") for name in str(value).split("+")]
         return (cls.several_criteria or len(measures) == 1) and all(
             ("numbers" if measure.numeric else "classes") in cls.outcomes for measure in measures
         )

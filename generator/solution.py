@@ -11,6 +11,7 @@ from msgspec import UNSET, Struct, UnsetType
 
 from generator.answers import Members, Quantity
 from generator.arithmetic import UNWORKABLE, Traced, Work, Written
+from generator.errors import unknown
 from generator.precision import WORKING_PLACES, decimal, is_fraction, same, short_decimal
 from generator.problem import Problem
 from generator.steps import Mistake, Role, Step, Variant
@@ -41,7 +42,7 @@ class _Known(Struct, gc=False):
     traps: list[Trap] | None = None
 
 
-@lru_cache(maxsize=30_000)
+@lru_cache(maxsize=16_000)
 def _shared(identity: Hashable, places: int) -> _Known:
     """The pool of hand-sized splits is small, so a class's problems repeat one another's steps."""
     return _Known()
@@ -54,6 +55,9 @@ class Solution:
         self.problem = problem
         self.places = places
         self.steps: dict[str, Step] = {step.id: step for step in problem.steps()}
+        for step in problem.asked:
+            if step not in self.steps:
+                raise unknown(f"step of a {problem.kind} problem", step, self.steps)
         self.floats = Work(self.steps)
         self._known = {
             name: _Known() if step.identity is None else _shared(step.identity, places)

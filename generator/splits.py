@@ -114,8 +114,8 @@ def candidate_steps(
 
         label = f"{noun} of {name}, child {index + 1}"
         step = children[index], label, an_impurity, formula
-        identity = right and (criterion, right.children[index])
-        return Step(*step, section=section, note=notes[index], identity=identity, isolated=isolated)
+        identity = right and (criterion, PROPORTIONS, right.children[index].counts)
+        return Step(*step, section=section, note=notes[index], identity=identity)
 
     def weight_step(index: int) -> Step:
         def formula(w: Work) -> Number:

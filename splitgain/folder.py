@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from generator.assignment import Assignment, Person, decode
 from generator.errors import InputError, at_place, unknown
@@ -32,7 +32,7 @@ class _Step(Struct):
 class Graded(Struct):
     student: str
     name: str = ""
-    steps: dict[str, _Step] = {}
+    steps: Raw = Raw(b"{}")  # read only for the one student who needs it
 
 
 class _Results(Struct):
@@ -61,7 +61,7 @@ def weaknesses(folder: Path, student: str) -> tuple[str, list[tuple[Recipe, str]
         raise unknown("student", student, [each.student for each in graded])
     paper, problems = graded[fits.pop()], assignment.versions[0].problems
     named, unnamed = [], []
-    for step, mark in paper.steps.items():
+    for step, mark in msgspec.json.decode(paper.steps, type=dict[str, _Step]).items():
         index = int(step.partition(".")[0][1:]) - 1
         if index >= len(problems):
             raise InputError(f"{folder}: The results are another assignment's. Grade it again.")

@@ -1,5 +1,7 @@
 """`grade`: from files of answers to `graded/`."""
 
+import math
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from importlib import import_module
@@ -31,7 +33,7 @@ _BATCH = 20
 _LONG_JOB = 200  # students
 
 _Lot = tuple[Version, Sequence[Script]]
-_Keys = dict[str, dict[str, float]]
+_Keys = dict[str, Sequence[float]]
 
 
 def grade(
@@ -63,8 +65,10 @@ def grade(
                 sheet = Sheet(assignment, version)
                 solutions = [question.solution for question in sheet.questions]
                 for script in scripts:
-                    paper = mark_script(script, solutions, assignment.marking, overrides.voided)
-                    page = feedback_page(assignment, sheet, paper, own)
+                    paper, marks = mark_script(
+                        script, solutions, assignment.marking, overrides.voided
+                    )
+                    page = feedback_page(assignment, sheet, paper, marks, own)
                     (graded / "feedback" / pages[paper.student]).write_bytes(page.encode())
                     papers.append(paper)
                 keys[version.id] = _quantities(sheet)
@@ -83,7 +87,7 @@ def grade(
             marked |= {paper.student: paper for paper in papers}
             keys |= more
         papers = [marked[script.person.key] for script in found.scripts]
-        copying = resemblances(papers, keys, assignment.marking.margin)
+        copying = resemblances(papers, assignment.asked, keys, assignment.marking.margin)
         review = [
             *found.review,
             *(item for paper in papers for item in paper.review),
@@ -123,13 +127,16 @@ def _batches(assignment: Assignment, scripts: Sequence[Script]) -> list[Sequence
     return batched(lots, max(1, _BATCH * len(lots) // max(len(scripts), len(lots))))
 
 
-def _quantities(sheet: Sheet) -> dict[str, float]:
-    return {
-        box.name: float(question.solution.floats[box.step])
-        for question in sheet.questions
-        for box in question.boxes
-        if isinstance(question.solution.steps[box.step].answer, Quantity)
-    }
+def _quantities(sheet: Sheet) -> Sequence[float]:
+    solutions = [question.solution for question in sheet.questions]
+    return array(
+        "d",
+        (
+            each.floats[step] if isinstance(each.steps[step].answer, Quantity) else math.nan
+            for each in solutions
+            for step in each.problem.asked
+        ),
+    )
 
 
 def _page_names(scripts: Sequence[Script]) -> dict[str, str]:

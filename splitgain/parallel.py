@@ -7,8 +7,8 @@ import sys
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 if TYPE_CHECKING:
@@ -19,7 +19,8 @@ R = TypeVar("R")
 
 # Allocations between sweeps of the collector. These jobs make many objects and few cycles.
 RARE_SWEEPS = 100_000
-_MOST_WORKERS = 8
+_MOST_WORKERS = 4
+_STOPS = {signal.SIGINT, signal.SIGTERM}  # workers keep these blocked: the parent winds a job up
 _job: Callable[[int], Any]
 
 
@@ -30,7 +31,7 @@ def spread(
     meanwhile: Callable[[], object] = lambda: None,
     *,
     long: bool,
-) -> Iterator[R]:
+) -> Generator[R, None, None]:
     """`work` on each batch, in order. While workers do it, this process does `meanwhile`.
 
     A `long` job shows its progress.
@@ -45,10 +46,12 @@ def batched(items: Sequence[T], size: int) -> list[Sequence[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def _with_progress(results: Iterator[R], length: int, label: str) -> Iterator[R]:
+def _with_progress(
+    results: Generator[R, None, None], length: int, label: str
+) -> Generator[R, None, None]:
     import click
 
-    with click.progressbar(results, length, label, file=sys.stderr) as bar:
+    with closing(results), click.progressbar(results, length, label, file=sys.stderr) as bar:
         yield from bar
 
 
@@ -82,13 +85,18 @@ def _pool(workers: int, job: Callable[[int], Any]) -> Iterator["Executor"]:
 
 def _results(
     work: Callable[[T], R], batches: Sequence[T], meanwhile: Callable[[], object]
-) -> Iterator[R]:
+) -> Generator[R, None, None]:
     workers = min(_workers(), len(batches)) if len(batches) > 1 else 1
     if workers < 2:
         yield from map(work, batches)
         return
     with _pool(workers, lambda index: work(batches[index])) as pool:
-        futures = deque(pool.submit(_run, index) for index in range(len(batches)))
+        # The first submission forks, and Python would swallow an interrupt that came during that.
+        held = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
+        try:
+            futures = deque(pool.submit(_run, index) for index in range(len(batches)))
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, held)
         meanwhile()
         while futures:
             yield futures.popleft().result()
@@ -101,8 +109,6 @@ def _start(job: Callable[[int], Any], parent: int) -> None:
     gc.set_threshold(RARE_SWEEPS)
     os.environ["RAYON_NUM_THREADS"] = "1"  # Typst's own threads would only contend
     threading.Thread(target=_watch, args=(parent,), daemon=True).start()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent winds the job up
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
 
 def _watch(parent: int) -> None:

@@ -35,13 +35,13 @@ def _literal(text: str) -> Markup:
 
 
 # A term is immutable and known by identity, and a class's problems share many.
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=12_000)
 def _mathml(formula: Formula) -> Markup:
     pieces = formula.write(MATHML).replace(MATHML_BREAK, f"</math>{_MATH}")
     return Markup(f"{_MATH}{pieces}</math>")
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=12_000)
 def _typst_lines(formula: Formula, letters: int) -> Markup:
     return Markup(typst_lines(formula.write(TYPST), letters))
 

@@ -53,7 +53,7 @@ class RecordsProblem(Problem, frozen=True, kw_only=True):
 
 def class_count(recipe: Recipe, usual: int = 2) -> int:
     """0 where the outcome is a number."""
-    return 0 if criterion_named(recipe.criterion).numeric else recipe.classes or usual
+    return 0 if criterion_named(recipe.criterion, recipe.log).numeric else recipe.classes or usual
 
 
 def draw_target(

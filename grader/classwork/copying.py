@@ -1,14 +1,15 @@
 """Finds students whose wrong answers are another version's key, where chance explains it poorly."""
 
 import math
+from array import array
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 from msgspec import Struct
 
 from grader.classwork.papers import Paper
-from grader.typed.readings import Figure
 
 # The chance that any student at all in an honest class is listed.
 _FALSE_ALARM = 0.001
@@ -17,8 +18,8 @@ _RAREST_MATCH = 0.01
 # A question's other numbers follow from its first few, and add no evidence.
 _FREE_NUMBERS = 3
 
-# For each version, the key of each asked step that is a quantity.
-Keys = Mapping[str, Mapping[str, float]]
+# For each version, the key of each asked step in order; NaN for one that is no quantity.
+Keys = Mapping[str, Sequence[float]]
 
 
 class Resemblance(Struct, frozen=True):
@@ -36,27 +37,28 @@ class Resemblance(Struct, frozen=True):
         )
 
 
-def resemblances(papers: Sequence[Paper], keys: Keys, margin: float) -> list[Resemblance]:
-    ranked: dict[str, list[tuple[float, str]]] = defaultdict(list)
-    for version, steps in keys.items():
-        for step, value in steps.items():
-            ranked[step].append((value, version))
-    for values in ranked.values():
-        values.sort()
+def resemblances(
+    papers: Sequence[Paper], asked: Sequence[str], keys: Keys, margin: float
+) -> list[Resemblance]:
+    columns = {
+        step: index
+        for index, step in enumerate(asked)
+        if not math.isnan(next(iter(keys.values()))[index])
+    }
+
+    @cache
+    def ranked(step: str) -> tuple[Sequence[float], list[str]]:
+        versions = sorted(keys, key=lambda version: keys[version][columns[step]])
+        return array("d", (keys[version][columns[step]] for version in versions)), versions
 
     found = []
     for paper in papers:
-        wrong = {
-            step: float(mark.said.value)
-            for step, mark in paper.marks.items()
-            if mark.verdict == "wrong" and isinstance(mark.said, Figure) and step in ranked
-        }
+        wrong = {step: value for step, value in paper.unexplained.items() if step in columns}
         matches: dict[str, dict[str, float]] = defaultdict(dict)
         for step, value in wrong.items():
-            values = ranked[step]
-            start = bisect_left(values, value - margin, key=lambda pair: pair[0])
-            end = bisect_right(values, value + margin, key=lambda pair: pair[0])
-            for _, version in values[start:end]:
+            values, versions = ranked(step)
+            start, end = bisect_left(values, value - margin), bisect_right(values, value + margin)
+            for version in versions[start:end]:
                 matches[version][step] = max(_RAREST_MATCH, (end - start - 1) / len(keys))
         matches.pop(paper.version, None)
         if matches:

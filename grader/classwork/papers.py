@@ -1,18 +1,30 @@
 """Marks one student's whole script."""
 
+import zlib
 from collections.abc import Collection, Sequence
+from functools import cache
 from typing import Any
 
+import msgspec
 from msgspec import Struct, structs
 
 from generator.answers import Answer
 from generator.assignment import Person
-from generator.settings import Marking
+from generator.settings import Marking, Verdict
 from generator.solution import Solution
 from grader.classwork.scripts import Script
 from grader.intake.mangled import date_readings, lost_its_comma
 from grader.intake.submissions import Item
 from grader.marking.marker import Mark, Ruling, mark_problem, tidy
+from grader.typed.readings import Figure
+
+
+class Outcome(Struct, frozen=True, gc=False):
+    """What the class's statistics need to know of one mark."""
+
+    verdict: Verdict
+    mistake: str  # the likeliest, if any
+    credit: float
 
 
 class Paper(Struct, frozen=True):
@@ -20,10 +32,12 @@ class Paper(Struct, frozen=True):
 
     person: Person
     version: str
-    marks: dict[str, Mark]  # by step, as Q1.A.gain; a voided question has none
-    questions: dict[int, tuple[float, float]]  # points earned, and out of
+    questions: dict[int, tuple[float, float]]  # points earned, and out of; none if voided
+    outcomes: tuple[Outcome, ...]  # for the steps that count, in order
+    unexplained: dict[str, float]  # the wrong numbers that no mistake explains, by step
     review: list[Item]
     notes: list[Item]
+    packed: bytes  # the marks as compressed JSON, so that a class of thousands stays small
 
     @property
     def student(self) -> str:
@@ -39,38 +53,74 @@ class Paper(Struct, frozen=True):
 
     @property
     def mistakes(self) -> list[str]:
-        """The likeliest cause of each diagnosed step, without repeats."""
-        return list(dict.fromkeys(m.mistakes[0] for m in self.marks.values() if m.mistakes))
+        return list(dict.fromkeys(each.mistake for each in self.outcomes if each.mistake))
+
+    def to_json(self) -> bytes:
+        head = {"student": self.student, "name": self.person.name, "version": self.version}
+        steps = msgspec.Raw(zlib.decompress(self.packed))
+        return msgspec.json.encode(
+            {**head, "score": self.score, "out_of": self.out_of, "steps": steps}
+        )
 
     def to_dict(self) -> dict[str, Any]:
-        return {
-            "student": self.student,
-            "name": self.person.name,
-            "version": self.version,
-            "score": self.score,
-            "out_of": self.out_of,
-            "steps": {step: mark.to_dict() for step, mark in self.marks.items()},
-        }
+        return msgspec.json.decode(self.to_json(), type=dict[str, Any])
+
+
+class _Marked(Struct):
+    student: str
+    marks: dict[str, Mark] = {}
+    review: list[Item] = []
+    notes: list[Item] = []
+
+
+_outcome = cache(Outcome)
+
+
+def counted_steps(asked: Sequence[str], voided: Collection[int]) -> list[str]:
+    """The steps that a paper's outcomes are for."""
+    return [step for step in asked if int(step[1 : step.index(".")]) not in voided]
 
 
 def mark_script(
     script: Script, solutions: Sequence[Solution], marking: Marking, voided: Collection[int]
-) -> Paper:
-    paper = Paper(script.person, script.version.id, {}, {}, [], [])
+) -> tuple[Paper, dict[str, Mark]]:
+    """The paper, and its marks by step, as Q1.A.gain."""
+    marked, questions = _Marked(script.person.key), {}
+    marks, order = marked.marks, list[str]()
     for number, solution in enumerate(solutions, 1):
         if number not in voided:
-            _mark_question(paper, script, f"Q{number}.", solution, marking)
-            steps = [f"Q{number}.{step}" for step in solution.problem.asked]
-            worth = [marking.points_for(step) for step in steps]
-            earned = [
-                paper.marks[s].credit * points for s, points in zip(steps, worth, strict=True)
-            ]
-            paper.questions[number] = sum(earned), sum(worth)
-    return paper
+            _mark_question(marked, script, f"Q{number}.", solution, marking)
+            worth = {
+                (s := f"Q{number}.{step}"): marking.points_for(s) for step in solution.problem.asked
+            }
+            earned = sum(marks[step].credit * points for step, points in worth.items())
+            questions[number] = earned, sum(worth.values())
+            order += worth
+    outcomes = [
+        _outcome(m.verdict, m.mistakes[0] if m.mistakes else "", m.credit)
+        for m in map(marks.__getitem__, order)
+    ]
+    unexplained = {
+        step: float(mark.said.value)
+        for step, mark in marks.items()
+        if mark.verdict == "wrong" and isinstance(mark.said, Figure)
+    }
+    packed = zlib.compress(msgspec.json.encode({s: mark.to_dict() for s, mark in marks.items()}), 1)
+    paper = Paper(
+        script.person,
+        script.version.id,
+        questions,
+        tuple(outcomes),
+        unexplained,
+        marked.review,
+        marked.notes,
+        packed,
+    )
+    return paper, marks
 
 
 def _mark_question(
-    paper: Paper, script: Script, prefix: str, solution: Solution, marking: Marking
+    paper: _Marked, script: Script, prefix: str, solution: Solution, marking: Marking
 ) -> None:
     submission = script.submission
     answers, rulings, doubts, dates = {}, {}, {}, {}

@@ -2,7 +2,7 @@
 
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -36,25 +36,25 @@ def distribution(papers: Sequence[Paper]) -> list[int]:
     return [bands[band] for band in range(_BANDS)]
 
 
-def mistake_counts(papers: Sequence[Paper], points: Mapping[str, float]) -> list[MistakeCount]:
+def mistake_counts(papers: Sequence[Paper], points: Sequence[float]) -> list[MistakeCount]:
     """The most widespread first, which is the order in which to reteach."""
     students: dict[str, list[Paper]] = defaultdict(list)
     lost: dict[str, float] = defaultdict(float)
     for paper in papers:
         for mistake in paper.mistakes:
             students[mistake].append(paper)
-        for step, mark in paper.marks.items():
-            if mark.mistakes:
-                lost[mark.mistakes[0]] += (1 - mark.credit) * points[step]
+        for outcome, worth in zip(paper.outcomes, points, strict=True):
+            if outcome.mistake:
+                lost[outcome.mistake] += (1 - outcome.credit) * worth
     counts = [MistakeCount(CATALOGUE[name], who, lost[name]) for name, who in students.items()]
     return sorted(counts, key=lambda count: (-len(count.students), -count.points_lost))
 
 
-def verdicts_by_step(papers: Sequence[Paper], labels: Mapping[str, str]) -> dict[str, Counter[str]]:
+def verdicts_by_step(papers: Sequence[Paper], labels: Sequence[str]) -> dict[str, Counter[str]]:
     """Verdicts, pooled over all steps that have the same label."""
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
-    for step in papers[0].marks if papers else ():
-        tallies[labels[step]].update(paper.marks[step].verdict for paper in papers)
+    for index, label in enumerate(labels if papers else ()):
+        tallies[label].update(paper.outcomes[index].verdict for paper in papers)
     return tallies
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
 from functools import cache
 from pathlib import Path, PurePath
+from sys import intern
 from typing import Any
 
 from generator.errors import InputError
@@ -128,7 +129,9 @@ def _rows(cells: Iterable[Sequence[object]]) -> list[Row]:
         count += len(values)
         if count > MOST_CELLS:
             raise InputError(f"It has more than the limit of {MOST_CELLS:,} cells.")
-        row = [value.strip() if isinstance(value, str) else _text(value) for value in values]
+        row = [
+            intern(value.strip()) if isinstance(value, str) else _text(value) for value in values
+        ]
         while row and not row[-1]:
             row.pop()
         if row:

@@ -43,7 +43,7 @@ _OPERATIVE = re.compile(
 _AGREE = 0.0002 + DUST
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def read_number(text: str, log: str = "2", *, large: bool = False) -> Figure:
     """Read visible text. `large` says that the answer could be in the thousands."""
     # Nearly every answer is one of these two, which need no grammar.

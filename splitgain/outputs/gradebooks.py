@@ -65,7 +65,7 @@ def write_results(results: Results, path: Path) -> None:
     with path.open("wb") as file:
         file.write(b'{"students":[')
         for index, paper in enumerate(results.papers):
-            file.write(b",\n"[not index :] + msgspec.json.encode(paper.to_dict()))
+            file.write(b",\n"[not index :] + paper.to_json())
         file.write(b"\n]," + msgspec.json.encode(results.remainder())[1:] + b"\n")
 
 

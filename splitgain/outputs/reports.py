@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from generator.assignment import Assignment
 from generator.catalogue import CATALOGUE
-from grader.classwork.papers import Paper
+from grader.classwork.papers import Paper, counted_steps
 from grader.classwork.results import Results
 from grader.classwork.statistics import (
     distribution,
@@ -32,9 +32,11 @@ def mark_rows(question: Question, marks: Mapping[str, Mark]) -> list[tuple[str, 
     return rows
 
 
-def feedback_page(assignment: Assignment, sheet: Sheet, paper: Paper, own: str | None) -> str:
+def feedback_page(
+    assignment: Assignment, sheet: Sheet, paper: Paper, marks: Mapping[str, Mark], own: str | None
+) -> str:
     questions = [
-        (question, mark_rows(question, paper.marks), _out_of(*paper.questions[question.number]))
+        (question, mark_rows(question, marks), _out_of(*paper.questions[question.number]))
         if question.number in paper.questions
         else (question, [], "Voided: it doesn't count")
         for question in sheet.questions
@@ -46,7 +48,7 @@ def feedback_page(assignment: Assignment, sheet: Sheet, paper: Paper, own: str |
         paper=paper,
         questions=questions,
         mistakes=[CATALOGUE[mistake] for mistake in paper.mistakes],
-        carried=any(mark.verdict == "carried" for mark in paper.marks.values()),
+        carried=any(mark.verdict == "carried" for mark in marks.values()),
     )
 
 
@@ -56,8 +58,9 @@ def class_report(
     papers, first = results.papers, assignment.versions[0]
     questions = Sheet(assignment, first).questions
     labels = {box.name: q.solution.steps[box.step].label for q in questions for box in q.boxes}
-    points = {step: assignment.marking.points_for(step) for step in labels}
-    steps = verdicts_by_step(papers, labels)
+    counted = counted_steps(assignment.asked, results.voided)
+    points = list(map(assignment.marking.points_for, counted))
+    steps = verdicts_by_step(papers, [labels[step] for step in counted])
     success = {label: (n["correct"] + n["carried"]) / n.total() for label, n in steps.items()}
     scores = [paper.score for paper in papers] or [0]
     return rendered(

@@ -1,9 +1,10 @@
 """Handouts and solutions, as PDF and as HTML."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
+from contextlib import closing
 from functools import partial
 from importlib import import_module
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from templates import preload
 
 PRINT_FILE = "all-versions.pdf"
 _LONG_JOB = 100  # versions
+_ARTICLES = "<!-- articles -->"
 _TEMPLATES = {
     "pdf": [f"pdf/{name}.typ.j2" for name in ("style", "parts", "handout", "solutions")],
     "html": [f"html/{name}.html.j2" for name in ("page", "parts", "handout", "solution")],
@@ -53,29 +55,23 @@ def write_sheets(
     issued = [version for version in versions if only is None or version.id in only]
     # A version at a time, since Typst's memory grows with a document. The solutions go first:
     # for a single version, one worker then waits for sympy while another sets the handout.
-    jobs: list[tuple[str, Callable[[], Any]]] = [
-        *((f, partial(_WRITERS[f][0], assignment, each)) for f in formats for each in versions),
-        ("also", also),
+    jobs: list[Callable[[], Any]] = [
+        *(partial(_WRITERS[form][0], assignment, each) for form in formats for each in versions),
+        also,
         *(
-            (f"{f} handouts", partial(_WRITERS[f][1], assignment, each, folder / "handouts"))
-            for f in formats
+            partial(_WRITERS[form][1], assignment, each, folder / "handouts")
+            for form in formats
             for each in issued
         ),
     ]
-    done = defaultdict(list)
-    for name, result in spread(
-        lambda job: (job[0], job[1]()), jobs, "Writing sheets", long=len(versions) > _LONG_JOB
-    ):
-        done[name].append(result)
-
-    if "html" in formats:
-        page = _source("html/solutions.html", assignment, articles=map(Markup, done["html"]))
-        (folder / "solutions.html").write_bytes(page.encode())
-    if "pdf" not in formats:
-        return []
-    join([pdf.data for pdf in done["pdf"]], folder / "solutions.pdf")
-    handouts = done["pdf handouts"]
-    if only is None:
+    long = len(versions) > _LONG_JOB
+    with closing(spread(lambda job: job(), jobs, "Writing sheets", long=long)) as results:
+        for form in formats:
+            _WRITERS[form][2](
+                assignment, islice(results, len(versions)), folder / f"solutions.{form}"
+            )
+        handouts: list[Pdf] = [result for result in results if result is not None]
+    if handouts and only is None:
         join([pdf.data for pdf in handouts], folder / "handouts" / PRINT_FILE, fresh_leaves=True)
     return font_warnings(frozenset().union(*(pdf.unprintable for pdf in handouts)))
 
@@ -83,8 +79,7 @@ def write_sheets(
 def write_solution(assignment: Assignment, path: Path) -> list[str]:
     """One version's working alone, in the format that the path's ending names."""
     if path.suffix.lower() == ".html":
-        articles = [Markup(_html_solutions(assignment, assignment.versions[0]))]
-        path.write_bytes(_source("html/solutions.html", assignment, articles=articles).encode())
+        _join_html(assignment, [_html_solutions(assignment, assignment.versions[0])], path)
         return []
     pdf = _pdf_solutions(assignment, assignment.versions[0])
     path.write_bytes(pdf.data)
@@ -107,6 +102,18 @@ def _source(template: str, assignment: Assignment, **context: object) -> str:
 
 def _html_solutions(assignment: Assignment, version: Version) -> str:
     return _source("html/solution.html", assignment, sheet=Sheet(assignment, version))
+
+
+def _join_html(assignment: Assignment, articles: Iterable[str], path: Path) -> None:
+    """Written as they come, since a large class's would fill the memory."""
+    page = _source("html/solutions.html", assignment, articles=Markup(_ARTICLES))
+    head, _, tail = page.partition(_ARTICLES)
+    with path.open("w", encoding="utf-8") as file:
+        file.writelines(chain([head], articles, [tail]))
+
+
+def _join_pdf(assignment: Assignment, parts: Iterable[Pdf], path: Path) -> None:
+    join([pdf.data for pdf in parts], path)
 
 
 def _write_html_handout(assignment: Assignment, version: Version, folder: Path) -> None:
@@ -133,9 +140,10 @@ def _write_pdf_handout(assignment: Assignment, version: Version, folder: Path) -
     return plain
 
 
-_WRITERS: dict[str, tuple[Callable[..., Any], Callable[..., Any]]] = {
-    "pdf": (_pdf_solutions, _write_pdf_handout),
-    "html": (_html_solutions, _write_html_handout),
+# For each format: one version's solutions, its handout, and all the solutions as one file.
+_WRITERS: dict[str, tuple[Callable[..., Any], ...]] = {
+    "pdf": (_pdf_solutions, _write_pdf_handout, _join_pdf),
+    "html": (_html_solutions, _write_html_handout, _join_html),
 }
 
 

@@ -31,7 +31,12 @@ def write_xlsx(path: Path, rows: Sequence[Sequence[Cell]], *, as_text: bool = Fa
     """With `as_text`, whatever is typed into the sheet later stays as typed: 1/8 is no date."""
     import xlsxwriter
 
-    options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
+    options = {
+        "strings_to_formulas": False,
+        "strings_to_urls": False,
+        "in_memory": len(rows) < 1000,
+        "constant_memory": True,
+    }
     with path.open("wb") as file, xlsxwriter.Workbook(file, options) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})
         sheet = book.add_worksheet(path.stem)

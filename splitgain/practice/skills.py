@@ -29,7 +29,7 @@ class Skill(Struct, frozen=True):
         kind = KINDS[self.kind]
         if self.criterion == kind.usual_criterion:
             return kind.topic
-        measure = criterion_named(self.criterion)
+        measure = criterion_named(self.criterion, "2")
         return (
             f"{kind.topic}, by {measure.noun if measure.ranks_by == 'gain' else measure.rank_noun}"
         )

@@ -238,8 +238,8 @@ def test_lost_zeros_match_only_where_one_student_fits():
 def test_a_fraction_that_became_a_date(cell, read, verdict):
     splitgain.worksheet("a", questions=[{"splits": ["(5,1) (2,4)"]}], ask="final", formats=["html"])
     results = splitgain.grade("a", workbook("s.xlsx", [["student", "Q1.A.gain"], ["x", cell]]))
-    mark = results.papers[0].marks["Q1.A.gain"]
-    assert (mark.answer, mark.verdict) == (read, verdict)
+    mark = results.papers[0].to_dict()["steps"]["Q1.A.gain"]
+    assert (mark["answer"], mark["verdict"]) == (read, verdict)
     assert (len(results.notes), len(results.review)) == (
         (0, 1) if verdict == "unreadable" else (1, 0)
     )

@@ -99,7 +99,10 @@ def test_the_review_list_filled_in_serves_as_overrides(doubtful):
         "a/overrides.csv",
         [line | {"read_as": "19/60"} for line in read_rows("a/graded/review.csv")],
     )
-    assert splitgain.grade("a", doubtful).papers[0].marks["Q1.A.after"].verdict == "correct"
+    assert (
+        splitgain.grade("a", doubtful).papers[0].to_dict()["steps"]["Q1.A.after"]["verdict"]
+        == "correct"
+    )
 
 
 @pytest.mark.parametrize(
