@@ -220,8 +220,3 @@ def choice_steps(
             section,
         ),
     ]
-
-
-def relabelled(steps: Sequence[Step], where: str) -> list[Step]:
-    """The steps, with a few words that tell them from others of the same label."""
-    return [structs.replace(step, label=f"{step.label} {where}") for step in steps]

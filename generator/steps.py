@@ -38,6 +38,7 @@ class Step(Struct, frozen=True, eq=False):
     note: str = ""  # what it is worked on, such as "North (4, 2)"
     apart: bool = False  # a fair draw keeps its key away from its mistakes' values
     wording: str = ""  # the label in this version's own words, where that is clearer
+    brief: str = ""  # the label under its section's heading, where less will do
     # Steps with one identity have the same value and working, which are then worked once.
     identity: Hashable = None
     isolated: bool = False  # no other step feeds its counts, so its traps go by its identity too

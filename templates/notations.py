@@ -42,6 +42,7 @@ TYPST: Notation = {
 }
 
 _FRACTION = re.compile(r"frac\(([^,]*), ([^()]*)\)")
+_UNSEEN = re.compile(r'thick |["_^\\]')
 
 
 def typst_lines(spelt: str, letters: int) -> str:
@@ -51,6 +52,7 @@ def typst_lines(spelt: str, letters: int) -> str:
     lines, width = [""], 0.0
     for piece in spelt.split(TYPST_BREAK):
         seen = _FRACTION.sub(lambda parts: max(parts.groups(), key=len), piece)
+        seen = _UNSEEN.sub("", seen)
         size = 1.05 * len(seen) + 1.5 * seen.count("×")
         if width and width + size > letters:
             lines.append("quad")

@@ -23,7 +23,7 @@ from generator.roles import Ranking
 from generator.scoring import Place, Scorer
 from generator.search import Search
 from generator.solution import Solution
-from generator.splits import choice_steps, ranking, relabelled
+from generator.splits import choice_steps, ranking
 from generator.steps import Mistake, Role, Step, Variant
 from generator.stories import SETTINGS, tell
 from generator.wording import capital, listed
@@ -175,22 +175,27 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
             letter = growth.remaining(key, node)[index]
             place = Place(
                 prefix=slot,
-                name=f"the {_ORDINALS[index]} attribute" if node else letter,
+                name="{}",
                 children=columns[letter].values,
                 section=f"{capital(at)}, split on {letter}: {columns[letter].name}",
                 parent=f"{prefix}parent",
             )
             groups = growth.groups_of(node, index)
-            steps += scorer.split_steps(groups, groups(key), place)
+            name = f"the {_ORDINALS[index]} attribute" if node else letter
+            steps += [
+                structs.replace(
+                    step, label=step.label.format(name), brief=step.label.format(letter)
+                )
+                for step in scorer.split_steps(groups, groups(key), place)
+            ]
 
         def ranked(w: Work) -> Ranking:
             letters = growth.remaining(w, node)
             return ranking(self.measure, {a: (s, 2) for a, s in zip(letters, slots, strict=True)})
 
         among = Choice(tuple(columns), tuple((c.name, letter) for letter, c in columns.items()))
-        section = f"The choice at {at}"
-        steps += choice_steps(self.measure, among, ranked, prefix=prefix, section=section)
-        return relabelled(steps, f"at {node}") if node else steps
+        steps += choice_steps(self.measure, among, ranked, prefix=prefix, section=steps[-1].section)
+        return [structs.replace(s, label=f"{s.label} at {node}") for s in steps] if node else steps
 
     def statement(self) -> list[Block]:
         candidates = listed(

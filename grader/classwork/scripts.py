@@ -50,6 +50,10 @@ def sort_scripts(assignment: Assignment, intake: Intake, overrides: Overrides) -
             result.absent.append(version)
             reason = "No answers that could be marked were found, so this student has no grade."
             result.review.append(Item(person.key, "absent", reason))
+    for row in intake.unanswered if not assignment.has_roster else ():
+        if spelling_free(row.person.key) not in sorter.enrolled:
+            reason = "This row has a name and no answers, so the student has no grade."
+            result.review.append(Item(row.person.key, "absent", reason, source=row.source))
     result.review += _missing_columns(result.scripts, assignment.asked)
     result.review += _attach_rulings(result.scripts, overrides)
     for override in overrides.settings.values():

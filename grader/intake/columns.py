@@ -30,6 +30,7 @@ _PATTERNS = {role: re.compile(pattern) for role, pattern in _TITLES.items()}
 _ASKING = re.compile(r"^(please )?(what is |what s |enter |type |write )?(your |the )?")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.[^@\s]+")
 _ADDRESSED = re.compile(rf"(.*?) ?<({_EMAIL.pattern})>")
+_UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]")
 _TAG = re.compile(r"\[([^\[\]]+)\]")
 
 
@@ -74,8 +75,13 @@ def numbers_the_rows(values: Sequence[str]) -> bool:
     return bool(values) and all(value == str(n) for n, value in enumerate(values, 1))
 
 
+def _tidied(text: str) -> str:
+    return " ".join(_UNSEEN.sub(" ", text).split())
+
+
 def described(text: str) -> Person:
     """A student known by one thing, which may be an e-mail address, an ID or a name."""
+    text = _tidied(text)
     if is_email(text):
         return Person(email=text)
     if addressed := _ADDRESSED.fullmatch(text):
@@ -86,7 +92,7 @@ def described(text: str) -> Person:
 
 def person_in(row: Sequence[str], columns: Mapping[str, int]) -> Person:
     def get(role: str) -> str:
-        return cell(row, columns.get(role))
+        return _tidied(cell(row, columns.get(role)))
 
     loose, login = described(get("student")), get("login")
     email = next(filter(is_email, (loose.email, get("email"), login)), "")

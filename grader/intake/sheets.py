@@ -65,7 +65,11 @@ def read_answer_sheet(
         else:
             entries.append((entry, row))
     if layout.steps:
-        intake.submissions += [entry for entry, _ in entries if any(entry.answers.values())]
+        for entry, _ in entries:
+            if any(entry.answers.values()):
+                intake.submissions.append(entry)
+            elif entry.person.key:
+                intake.unanswered.append(entry)
     else:
         intake.add(_gathered(entries, layout, steps))
     return intake

@@ -35,7 +35,9 @@ class Submission(Struct, frozen=True, kw_only=True):
 class Intake(Struct):
     submissions: list[Submission] = []
     review: list[Item] = []
+    unanswered: list[Submission] = []  # rows with a name and no answers
 
     def add(self, other: "Intake") -> None:
         self.submissions += other.submissions
         self.review += other.review
+        self.unanswered += other.unanswered

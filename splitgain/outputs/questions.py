@@ -17,7 +17,8 @@ from generator.wording import counted
 
 _MOST_KEY_COLUMNS = 6
 _LONGEST_LABEL = 42
-_LINES_ON_A_PAGE = 20
+_LINES_KEPT_TOGETHER = 14
+_LONGEST_NOTE = 24  # a longer one lists so many classes that its formula will wrap
 _PAGE_HEIGHT = 660  # points, with a little to spare on Letter
 
 
@@ -114,12 +115,18 @@ class Question:
     def label_width(self) -> int:
         """Letters to set aside for the labels of the working; a longer one wraps."""
         steps = [line.step for line in self.solution.lines]
-        return min(_LONGEST_LABEL, 1 + max(len(step.label) + len(step.note) for step in steps))
+        return min(
+            _LONGEST_LABEL,
+            1 + max(len(step.brief or step.label) + len(step.note) for step in steps),
+        )
 
     @property
     def is_long(self) -> bool:
+        """Whether the solution may need more than a page, and so must be allowed to break."""
         figures = sum(map(_height, (*self.recap, *self.remarks)))
-        return len(self.solution.lines) + figures / 28 > _LINES_ON_A_PAGE
+        lines = self.solution.lines
+        wraps = any(len(line.step.note) > _LONGEST_NOTE for line in lines)
+        return wraps or len(lines) + figures / 28 > _LINES_KEPT_TOGETHER
 
     @cached_property
     def remarks(self) -> list[Block]:
@@ -147,7 +154,7 @@ class Sheet:
     """One version's questions."""
 
     def __init__(self, assignment: Assignment, version: Version) -> None:
-        self._assignment, self._version = assignment, version
+        self._assignment = assignment
         owner = version.owner
         self.version = version.id
         self.student = version.student or ""

@@ -345,3 +345,10 @@ def test_a_student_added_by_name_gains_an_id_from_the_next_roster(rows):
     assert splitgain.add_students("a", roster=newer).count == 0
     assert splitgain.grade("a", "s.csv").papers[-1].student == "077"
     assert len(read_rows("a/graded/moodle.csv")) == 4
+
+
+def test_with_no_roster_a_named_row_with_no_answers_is_reported():
+    splitgain.worksheet("a", count=1, formats=["html"])
+    right = {"student": "Ann", **sheet(versions("a")[0])}
+    path = write_rows("s.csv", [right, dict.fromkeys(right, "") | {"student": "Bo"}])
+    assert graded(path) == ({"Ann": 6}, [("Bo", "absent")])

@@ -69,6 +69,15 @@ def test_every_kind_keeps_a_question_on_one_page(pdf_text, level):
         assert all(f"Q{number}.{step}" in page for step in problem["asked"])
 
 
+def test_the_largest_comparison_loses_nothing_off_the_page(pdf_text):
+    sizes = {"classes": 5, "children": 4, "candidates": 4}
+    splitgain.worksheet("a", count=2, ask="all", criterion="entropy", paper="letter", **sizes)
+    pages = pdf_text("a/handouts/all-versions.pdf")
+    assert any("Question 1" in page and "Q1.best" in page for page in pages)
+    splitgain.solve([[range(1, 21)] * 3 + [range(20, 0, -1)]], criterion="entropy").write("s.pdf")
+    assert "The unweighted average" in "".join(pdf_text("s.pdf"))
+
+
 def test_names_print_as_written(pdf_text):
     names = ["O'Neil_&_Co #1", "Łukasz", '$x$ "a" \\ #pagebreak() <b>', "Ab\U000e0100\U0010fffd"]
     Path("r.txt").write_text("\n".join(names))
