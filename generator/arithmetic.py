@@ -10,7 +10,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any
+from typing import Any, Self
 
 from generator.answers import Names
 from generator.precision import decimal, rounded, short_decimal
@@ -116,6 +116,10 @@ class Noting(Work):
 
     places = 4
     cut = False
+
+    def to(self, places: int, *, cut: bool = False) -> Self:
+        self.places, self.cut = places, cut
+        return self
 
     def noted(self, value: Number) -> Number:
         return rounded(float(value), self.places, cut=self.cut)

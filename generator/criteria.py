@@ -213,6 +213,8 @@ def _gain_ratio(log: str) -> Criterion:
                 Quantity(0, 1, carries_zero=False),
                 lambda w: w.apply(RATIO, _gain_over_information, (w[gain], w[info])),
                 ask="final",
+                apart=True,
+                immune=("wrong-log-base", "dropped-minus"),
             ),
         ]
 

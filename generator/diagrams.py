@@ -67,7 +67,7 @@ def _place(node: Node, middle: float, top: float) -> Iterator[Box | Stroke | Lab
 def _outline(node: Node, branch: str, depth: int) -> Iterator[str]:
     yield f"{'  ' * depth}{branch}{': ' if branch else ''}{', '.join(node.lines)}"
     for label, child in node.branches:
-        yield from _outline(child, label, depth + 1)
+        yield from _outline(child, label or f"under {node.lines[0]}", depth + 1)
 
 
 class Region(Struct, frozen=True):

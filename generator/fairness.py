@@ -39,7 +39,7 @@ def lies_apart(
         key, answer = solution.floats[step], solution.steps[step].answer
         headlines, others = [], []
         for mistake, _, value in solution.traps(step):
-            if mistake.id in waived:
+            if mistake.id in waived or mistake.id in solution.steps[step].immune:
                 continue
             if not isinstance(answer, Quantity):
                 if answer.agree(value, key):

@@ -114,8 +114,7 @@ class Problem(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknow
         """What one step needs if it is asked alone: the data, and the results that it reads."""
         results = [
             f"{solution.steps[earlier].label}: {solution.answer(earlier)}."
-            for earlier in dict.fromkeys(solution.trace.inputs[step])
-            if solution.is_worked(earlier)
+            for earlier in solution.premises(step)
         ]
         return [*structs.replace(self, asked=(step,)).statement(), *results]
 

@@ -10,7 +10,7 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType
 
 from generator.answers import Members, Quantity
-from generator.arithmetic import UNWORKABLE, Traced, Work, Written
+from generator.arithmetic import UNWORKABLE, Noting, Rounding, Traced, Work, Written
 from generator.errors import unknown
 from generator.precision import WORKING_PLACES, decimal, is_fraction, same, short_decimal
 from generator.problem import Problem
@@ -71,6 +71,13 @@ class Solution:
         from generator.exact import Exact
 
         return Exact(self.steps, logarithms=not self.problem.measure.rational)
+
+    @cached_property
+    def by_hand(self) -> list[Work]:
+        """The key as it comes out for someone who rounds to the working places as they go."""
+        return [
+            hand(self.steps).to(max(self.places, WORKING_PLACES)) for hand in (Rounding, Noting)
+        ]
 
     @cached_property
     def trace(self) -> Traced:
@@ -194,6 +201,14 @@ class Solution:
         """Whether a step takes working, and isn't just read off the data."""
         working = self._key_working(step)
         return working is not None and not working.is_literal
+
+    def premises(self, step: str) -> list[str]:
+        """The nearest results and choices that a step rests on: all that isn't in the data."""
+        found: dict[str, None] = {}
+        for earlier in self.trace.inputs[step]:
+            result = self.steps[earlier].answer.decides or self.is_worked(earlier)
+            found |= dict.fromkeys([earlier] if result else self.premises(earlier))
+        return list(found)
 
     @cached_property
     def lines(self) -> Sequence[Line]:

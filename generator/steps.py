@@ -37,6 +37,7 @@ class Step(Struct, frozen=True, eq=False):
     section: str = ""  # its heading in the worked solution
     note: str = ""  # what it is worked on, such as "North (4, 2)"
     apart: bool = False  # a fair draw keeps its key away from its mistakes' values
+    immune: tuple[str, ...] = ()  # mistakes that cancel out here, and so can't lie apart
     wording: str = ""  # the label in this version's own words, where that is clearer
     brief: str = ""  # the label under its section's heading, where less will do
     # Steps with one identity have the same value and working, which are then worked once.

@@ -37,7 +37,7 @@ def export(
     lms: Literal["moodle", "canvas"],
     path: str | PathLike[str],
     *,
-    title: str = "Decision trees",
+    title: str = "splitgain",
     tolerance: float | None = None,
     force: bool = False,
     **options: Unpack[DrawOptions],
@@ -46,6 +46,8 @@ def export(
     if lms not in _FORMATS:
         raise unknown("format", lms, _FORMATS)
     chosen = given({**options, "tolerance": tolerance}, (*DrawOptions.__annotations__, "tolerance"))
+    if lms == "canvas" and "ask" in chosen:
+        raise InputError("A Canvas item has one answer, so it takes no --ask.")
     seed, marking = seed_and_marking(chosen)
     kinds = recipes_for(chosen.get("kinds", ()), chosen)
     for recipe in kinds:

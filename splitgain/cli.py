@@ -132,7 +132,7 @@ def check(splits: tuple[str, ...], answers: tuple[str, ...], as_json: bool, **va
 @options.asking
 @options.tolerance
 @options.accept
-@options.title
+@option("--title", help="[default: Decision trees]")
 @option("--instructions", help="A paragraph for the top of each sheet.")
 @option(
     "--format", "formats", multiple=True, type=click.Choice(["pdf", "html"]), help="[default: pdf]"
@@ -209,7 +209,7 @@ def deck(path: str, **values: Any) -> None:
 @options.drawing
 @options.asking
 @options.tolerance
-@options.title
+@option("--title", help="Of the Canvas quiz, or the Moodle category. [default: splitgain]")
 @options.force
 def export(lms: Any, path: str, **values: Any) -> None:
     """Write a question bank: Moodle XML, or a Canvas QTI zip.

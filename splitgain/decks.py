@@ -9,6 +9,7 @@ from typing import Any, Literal, Unpack
 
 from msgspec import Struct, structs
 
+from generator.criteria import criterion_named
 from generator.errors import InputError
 from generator.fairness import exposing_steps
 from generator.ideas import IDEAS, Idea
@@ -39,7 +40,10 @@ class Drill(Struct, frozen=True):
     def identity(self) -> str:
         """Stored in users' collections, as part of each note's identity."""
         recipe = self.recipe
-        base = recipe.log if recipe.criterion != "gini" and recipe.log != "2" else None
+        logs = any(
+            not criterion_named(each, recipe.log).rational for each in recipe.criterion.split("+")
+        )
+        base = recipe.log if logs and recipe.log != "2" else None
         sizes = [
             f"{n}={getattr(recipe, n)}"
             for n in ("classes", "children", "candidates")

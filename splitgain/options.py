@@ -48,7 +48,6 @@ paper = option(
     "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), help="[default: a4]"
 )
 parent = option("--parent", metavar="COUNTS", help="The parent's counts, to check the totals.")
-title = option("--title", help="[default: Decision trees]")
 tolerance = option("--tolerance", type=float, help="How near a decimal must be. [default: 0.0002]")
 accept = option(
     "--accept",

@@ -78,7 +78,7 @@ def counts_problem(
         given, form = [[[p * scale for p in shares]]], "proportions"
     if len(given) > 1 and all(len(split) == 1 for split in given):
         raise InputError(
-            f"Each split has only one child. {_WRITTEN_SO} Keep it in one pair of quotes."
+            f"Each split has only one child. {_WRITTEN_SO} Keep a split's children together."
         )
     candidates = tuple(tuple(map(_whole, split)) for split in given)
     stated = None if parent is None else _children(parent if isinstance(parent, str) else [parent])

@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -31,6 +32,12 @@ def needs(*programs):
 @pytest.fixture(autouse=True)
 def in_scratch(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def seeded(monkeypatch):
+    """Even a "fresh" seed is the same on every run. Set TEST_SEED to try others."""
+    monkeypatch.setattr("secrets.randbelow", Random(os.environ.get("TEST_SEED", "0")).randrange)
 
 
 @pytest.fixture

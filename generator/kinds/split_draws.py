@@ -246,7 +246,8 @@ def fair_scores(
     solution = Solution(_Trial(candidates=(split,), criterion=criterion, log=log))
     if twist != "no-gain":
         waived = ("unweighted-average", "swapped-weights") if twist == "equal-sizes" else ()
-        if not lies_apart(solution, precision, steps=("A.after", "A.gain"), waived=waived):
+        own = [name for name, step in solution.steps.items() if step.apart and name != "parent"]
+        if not lies_apart(solution, precision, steps=own, waived=waived):
             return None
     rank = f"A.{measure.ranks_by}"
     return solution.floats[rank], solution.mistaken(UNWEIGHTED_AVERAGE.variants[0])[rank]

@@ -119,6 +119,8 @@ class TableProblem(RecordsProblem, frozen=True, kw_only=True, tag="table"):
             for name, column in columns
         )
         order = "Children are numbered in the order listed."
+        if self.form == "binary":
+            order = "Child 1 is the side that has the value listed first."
         return [*self.introduction(), f"The candidates are {candidates}. {order}"]
 
     def task(self) -> str:

@@ -166,7 +166,11 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
             return rows
 
         steps = scorer.node_steps(parent_rows, growth.rows(key, node), prefix)
-        steps = [structs.replace(step, section=title) for step in steps]
+        opening = [
+            structs.replace(step, section=title, label=step.label.replace("the parent", at))
+            for step in steps
+        ]
+        steps = []
         # Below the root an attribute is named by its place among those left, whichever they are.
         slots = [prefix + slot for slot in (_ORDINALS if node else columns)][
             : len(columns) - len(node)
@@ -195,7 +199,8 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
 
         among = Choice(tuple(columns), tuple((c.name, letter) for letter, c in columns.items()))
         steps += choice_steps(self.measure, among, ranked, prefix=prefix, section=steps[-1].section)
-        return [structs.replace(s, label=f"{s.label} at {node}") for s in steps] if node else steps
+        where = f" at {node}" if node else ""
+        return opening + [structs.replace(step, label=step.label + where) for step in steps]
 
     def statement(self) -> list[Block]:
         candidates = listed(

@@ -59,8 +59,7 @@ class Claim:
         return any(self._by_hand(route, Noting, 2, cut=cut) for cut in (False, True))
 
     def _by_hand(self, route: Route, hand: type[Noting], places: int, *, cut: bool = False) -> bool:
-        work = hand(self.solution.steps, route.variant, route.known)
-        work.places, work.cut = places, cut
+        work = hand(self.solution.steps, route.variant, route.known).to(places, cut=cut)
         try:
             return bool(abs(self.value - float(work[self.step])) <= self.precision.margin + DUST)
         except UNWORKABLE:

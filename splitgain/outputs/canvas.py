@@ -44,7 +44,7 @@ def item(question: Question, name: str) -> Item:
     options = replies(question, step)
     key, margin = map(Decimal, number_key(question, step))
     # Canvas takes every listed number as right, so the mistakes go in the feedback only.
-    traps = [] if options else list(number_traps(question, step))
+    traps = [] if options else list(number_traps(question, step, float(margin)))
     xml = render(
         "lms/canvas-item.xml.j2",
         ident=_ident(name, question.problem),

@@ -10,6 +10,7 @@ from generator.ideas import Idea
 from generator.solution import Line, Solution, differs
 from generator.steps import Mistake
 from generator.wording import lowered
+from grader.marking.findings import Route
 
 
 class Face(Struct, frozen=True):
@@ -62,17 +63,12 @@ def _trap(solution: Solution, steps: Sequence[str], aim: str, *, whole: bool = F
     """The likeliest wrong answer: the mistake aimed at, else the headline, else the first."""
     found: list[tuple[Mistake, str, Value]] = []
     for step in steps:
-        inputs = solution.trace.inputs[step]
         # What the card gives can't be got wrong.
-        open_inputs = [s for s in inputs if whole or not solution.is_worked(s)]
-        roles = set(solution.trace.roles[step]).union(
-            *map(solution.upstream_roles.__getitem__, open_inputs)
-        )
-        found += [
-            (mistake, step, value)
-            for mistake, variant, value in solution.traps(step)
-            if variant.role in roles and differs(value, solution.floats[step])
-        ]
+        given = {} if whole else {each: solution.floats[each] for each in solution.premises(step)}
+        for mistake, variant, value in solution.traps(step):
+            value = Route(given, variant).value(solution, step) if given else value
+            if value is not None and differs(value, solution.floats[step]):
+                found.append((mistake, step, value))
     if not found:
         return ""
     mistake, step, value = max(found, key=lambda trap: (trap[0].id == aim, trap[0].headline))

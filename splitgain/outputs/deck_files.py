@@ -1,5 +1,6 @@
 """A deck as an Anki package, as tab-separated text, or as cards to print."""
 
+import re
 from collections.abc import Callable, Sequence
 from hashlib import sha256
 from pathlib import Path
@@ -17,6 +18,7 @@ from templates import render
 # Stored in users' collections. With another id or other fields, a re-import would update nothing.
 MODEL_ID = 1_730_915_542
 FIELDS = ("Id", "Topic", "Front", "Back")
+_INDENT = re.compile(r"(?:^|(?<=^  )|(?<=^    ))  ")  # a level of a tree's outline
 _PAGES_AT_A_TIME = 10
 _CARDS_ON_A_PAGE = 8
 
@@ -59,7 +61,7 @@ def write_apkg(notes: Sequence[Note], path: Path, title: str, paper: str) -> lis
 
 
 def _one_line(lines: Sequence[str]) -> str:
-    return " | ".join(" ".join(line.split()) for line in lines if line.strip())
+    return " | ".join(" ".join(_INDENT.sub(">", line).split()) for line in lines if line.strip())
 
 
 def plain_sides(faces: Sequence[Face], topic: str) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from generator.answers import Cut, Members, Side
-from generator.precision import decimal, short_decimal
+from generator.precision import decimal, rounded, short_decimal
 from generator.steps import Mistake
 from generator.wording import lowered
 from splitgain.outputs.questions import Question
@@ -27,15 +27,18 @@ def number_key(question: Question, step: str) -> tuple[str, str]:
     """A numeric step's key as a decimal, and the margin about it."""
     solution, marking = question.solution, question.marking
     answer, key = solution.steps[step].answer, float(solution.floats[step])
-    margin = marking.margin
+    text = decimal(key, marking.working_places)
     if isinstance(answer, Cut):  # anywhere between the neighbours, but not on the lower one
         margin = min(abs(key - value) for value in answer.values) - 1e-6
-    return decimal(key, marking.working_places), short_decimal(margin, 12)
+    else:  # wider only where honest rounded working would fall outside, as in a gain ratio
+        drift = max(abs(work[step] - float(text)) for work in solution.by_hand)
+        margin = max(marking.margin, rounded(drift, marking.working_places))
+    return text, short_decimal(margin, 12)
 
 
-def number_traps(question: Question, step: str) -> Iterator[Reply]:
+def number_traps(question: Question, step: str, margin: float) -> Iterator[Reply]:
     """Each mistake's value that can be told from the key and from those before it."""
-    solution, margin = question.solution, question.marking.margin
+    solution = question.solution
     if solution.steps[step].answer.decides:
         return
     seen = [solution.floats[step]]
@@ -71,6 +74,8 @@ def replies(question: Question, step: str) -> list[Reply] | None:
         groups = [
             frozenset({first, *more}) for n in range(len(rest)) for more in combinations(rest, n)
         ]
-    elif len(winners) > 1:  # every pair, so that the right one doesn't stand out
-        groups += map(frozenset, combinations(answer.options, len(winners)))
+    elif "tie" in question.problem.twists:  # every pair, always, so that a tie doesn't stand out
+        groups += map(frozenset, combinations(answer.options, 2))
+    if not any(answer.agree(group, winners) for group in groups):
+        groups.append(winners)
     return [Reply(answer.show(group), answer.agree(group, winners)) for group in groups]

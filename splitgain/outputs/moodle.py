@@ -30,7 +30,7 @@ def _gap(question: Question, step: str) -> Markup:
             f"={key}:{margin}#Correct.",
             *(
                 f"%0%{trap.text}:{margin}#{trap.feedback.translate(_IN_A_GAP)}"
-                for trap in number_traps(question, step)
+                for trap in number_traps(question, step, float(margin))
             ),
             "*#See the worked solution.",
         ]
@@ -50,4 +50,4 @@ def item(question: Question, name: str) -> str:
 
 def write(pools: Mapping[str, Sequence[str]], path: Path, title: str) -> None:
     safe = {pool: list(map(Markup, items)) for pool, items in pools.items()}
-    path.write_bytes(render("lms/moodle.xml.j2", pools=safe).encode())
+    path.write_bytes(render("lms/moodle.xml.j2", pools=safe, top=title.replace("/", "//")).encode())

@@ -99,7 +99,8 @@ class Question:
     @property
     def room(self) -> int:
         """Height to work in, in points: by the length of the working, if the page allows."""
-        used = 100 + 56 * -(-len(self.boxes) // self.columns) + sum(map(_height, self.statement))
+        row = 56 if self.columns <= 6 else 68  # narrow boxes' labels wrap
+        used = 100 + row * -(-len(self.boxes) // self.columns) + sum(map(_height, self.statement))
         return int(max(0, min(30 + 6 * len(self.solution.steps), 260, _PAGE_HEIGHT - used)))
 
     @property

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import wraps
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 
 from flask import Blueprint, abort, current_app, redirect, request, send_file
 from flask.typing import ResponseReturnValue
@@ -89,6 +90,7 @@ def _problem_page(sitting: Sitting, unread: Any = None, notice: str = "") -> str
         marks=marks,
         unread=bool(unread),
         notice=notice,
+        drafts=request.args,
     )
 
 
@@ -109,7 +111,9 @@ def take_turn(history: History, now: datetime, number: int) -> ResponseReturnVal
         # Pressed twice, or from the back button, it leads to the same problem while that is open.
         if following and not following.finished:
             return redirect(f"/problems/{following.id}", _SEE_OTHER)
-        fresh = set_exercise(history, exercise.topic, exercise.stepwise, exercise.problem.log, now)
+        skipped = exercise.skill if exercise.rating is None else ""
+        log = exercise.problem.log
+        fresh = set_exercise(history, exercise.topic, exercise.stepwise, log, now, skipped)
         history.update(exercise, next=fresh)
         return redirect(f"/problems/{fresh}", _SEE_OTHER)
 
@@ -120,7 +124,9 @@ def take_turn(history: History, now: datetime, number: int) -> ResponseReturnVal
         return redirect(f"/problems/{number}{'' if again else '?stale'}", _SEE_OTHER)
     if action == "hint":
         sitting.hint(now)
-    elif action == "switch":
+        drafts = {box.name: text for box in sitting.boxes if (text := request.form.get(box.name))}
+        return redirect(f"/problems/{number}?{urlencode(drafts)}".rstrip("?"), _SEE_OTHER)
+    if action == "switch":
         sitting.switch()
     elif unread := sitting.check(request.form, now):
         return _problem_page(sitting, unread)

@@ -64,9 +64,9 @@ def strength(card: Card, ratings: Sequence[int], now: datetime) -> float:
     return success * _SCHEDULER.get_card_retrievability(card, now)
 
 
-def next_skill(cards: Mapping[str, Card], now: datetime) -> Skill:
-    """What is most overdue; else something new; else what falls due soonest."""
+def next_skill(cards: Mapping[str, Card], now: datetime, skipped: str = "") -> Skill:
+    """What is most overdue, then what is new, then the rest. A skip moves one along that line."""
     seen = sorted((name for name in SKILLS if name in cards), key=lambda name: cards[name].due)
     due = [name for name in seen if cards[name].due <= now]
-    new = [name for name in SKILLS if name not in cards]
-    return SKILLS[(due or new or seen)[0]]
+    line = [*due, *(name for name in SKILLS if name not in cards), *seen[len(due) :]]
+    return SKILLS[line[(line.index(skipped) + 1) % len(line) if skipped in line else 0]]

@@ -17,11 +17,13 @@ MARKING = Marking()
 ATTEMPTS = 3
 
 
-def set_exercise(history: History, topic: str, stepwise: bool, log: str, now: datetime) -> int:
+def set_exercise(
+    history: History, topic: str, stepwise: bool, log: str, now: datetime, skipped: str = ""
+) -> int:
     """A fresh problem: a follow-up to a mistake if one waits, else on the topic or what is due."""
     dealer = Dealer(fresh_seed())
     skill, aim = history.take_follow_up(topic) or (topic, "")
-    chosen = SKILLS.get(skill) or next_skill(history.cards(), now)
+    chosen = SKILLS.get(skill) or next_skill(history.cards(), now, skipped)
     recipe = chosen.recipe(log)
     problem = dealer.aimed(recipe, aim, "") if aim else dealer.deal(recipe, "")
     return history.add_exercise(problem, chosen.id, topic=topic, stepwise=stepwise, aim=aim)
@@ -63,8 +65,8 @@ class Sitting:
 
     @property
     def tries_left(self) -> int:
-        asked = self.boxes[0].step
-        return ATTEMPTS - sum(asked in attempt for attempt in self.attempts)
+        asked = {box.step for box in self.boxes}
+        return ATTEMPTS - sum(attempt.keys() == asked for attempt in self.attempts)
 
     @property
     def last_marks(self) -> dict[str, Mark]:
@@ -81,20 +83,20 @@ class Sitting:
         return {step: mark for step, mark in marks.items() if step in typed}
 
     def check(self, form: Mapping[str, str], now: datetime) -> dict[str, Mark]:
-        """Take an attempt. If it can't be read it costs nothing, and its marks are returned."""
+        """Take an attempt. One that is unreadable or unfinished is free, and is handed back."""
         exercise = self.exercise
         marks = self.mark({box.step: form.get(box.name, "") for box in self.boxes})
         verdicts = {mark.verdict for mark in marks.values()}
-        if "unreadable" in verdicts or verdicts == {"blank"}:
+        if "unreadable" in verdicts or ("blank" in verdicts and verdicts <= {"correct", "blank"}):
             return marks
         right, spent = verdicts == {"correct"}, self.tries_left <= 1
         self.history.record(exercise, marks, now)
-        if verdicts - {"correct", "blank"}:
+        if not right:
             fell = verdicts & {"mistake", "wrong", "unsupported"}
             rate(self.history, exercise, Rating.Again if fell else Rating.Hard, now)
         over = (right or spent) and (self.is_last_hint or not exercise.stepwise)
-        if over and verdicts <= {"correct", "blank"}:
-            rate(self.history, exercise, Rating.Good if right else Rating.Again, now)
+        if over and right:
+            rate(self.history, exercise, Rating.Good, now)
         shown = exercise.shown + (exercise.stepwise and (right or spent))
         self.history.update(exercise, turns=exercise.turns + 1, shown=shown, finished=over)
         return {}

@@ -2,15 +2,30 @@
 const form = document.querySelector("form");
 const timer = document.querySelector("[role=timer]");
 const deadline = Date.now() + timer.dataset.seconds * 1000;
+const unsaved = new Set();
 let saving = Promise.resolve();
 
-form.addEventListener("change", ({ target }) => {
-  const body = new URLSearchParams([[target.name, target.value]]);
-  const warn = (text) => { document.getElementById("saving").textContent = text; };
+form.addEventListener("change", ({ target: { name, value } }) => {
+  const body = new URLSearchParams([[name, value]]);
+  unsaved.add(name);
   // One after another, so that the last choice is the one kept.
   saving = saving
     .then(() => fetch(form.action, { method: "POST", body, keepalive: true }))
-    .catch(() => warn("Not saved: splitgain has stopped. Start it again before you finish."));
+    .then((response) => {
+      if (response.status !== 204) location.reload(); // the exam is over
+      if (form.elements[name].value === value) unsaved.delete(name);
+    })
+    .catch(() => {
+      document.getElementById("saving").textContent =
+        "Not saved: splitgain has stopped. Start it again before you finish.";
+    });
+});
+
+// What is saved already isn't sent again, or an old tab would undo a newer one's choices.
+form.addEventListener("formdata", ({ formData }) => {
+  for (const name of [...formData.keys()]) {
+    if (name !== "do" && !unsaved.has(name)) formData.delete(name);
+  }
 });
 
 const ticking = setInterval(() => {

@@ -10,7 +10,7 @@ import pytest
 
 import splitgain
 from generator.kinds import KINDS
-from tests.by_hand import habits, typed, versions, work
+from tests.by_hand import habits, half_up, impurity, shares_of, typed, versions, work
 
 GAP = re.compile(r"\{1:([A-Z_]+):(.*?)(?<!\\)\}")
 
@@ -139,3 +139,15 @@ def test_canvas_pools_choices_and_pictures():
     pictures = set(re.findall(r'src="%24IMS-CC-FILEBASE%24/([^"]+)"', text))
     assert pictures == set(files[2:]) != set()
     assert "<svg" not in text
+
+
+def test_four_place_working_earns_a_gain_ratio_and_the_plain_average_does_not():
+    splitgain.export("moodle", "m.xml", count=60, seed=5, criterion="gain-ratio", log="e")
+    for gaps, problem in zip(
+        cloze("m.xml"), problems(60, criterion="gain-ratio", log="e"), strict=True
+    ):
+        gap, splits = gaps[problem["asked"].index("A.ratio")], problem["candidates"]
+        information = half_up(impurity(shares_of([sum(child) for child in splits[0]]), "ln"))
+        for habit in (None, "averages"):
+            ratio = half_up(work(splits, habit, "ln", half_up)["A.gain"] / information)
+            assert moodle_marks(gap, str(ratio))[0] == (habit is None)

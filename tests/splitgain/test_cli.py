@@ -46,7 +46,7 @@ def test_ways_to_write_a_split(cli, text):
         (["solve", "(3,1) (1,5,2)"], "child 2 has counts for 3 classes"),
         (["solve", "(3,1.5) (1,5)"], "no whole count"),
         (["solve", "(3,1) (1,5"], "can't be read"),
-        (["solve", "(3,1)", "(1,5)"], "one pair of quotes"),
+        (["solve", "(3,1)", "(1,5)"], "children together"),
         (["solve", "(10000000000,1)"], "limit"),
         (["solve", SPLIT, "--criterion", "gnii"], "Did you mean 'gini'"),
         (["solve", SPLIT, "--criterion", "rss"], "--table"),

@@ -147,3 +147,13 @@ def test_cards_fit_a_phone_with_their_maths_typeset(anki, page, mathjax, colours
         assert set(fills) <= {ink}
         typeset += page.locator(".MathJax_SVG").count()
     assert typeset > 50
+
+
+def test_a_cards_trap_keeps_to_what_its_front_gives():
+    splitgain.deck("d.tsv", kinds=["tree"], count=20)
+    backs = re.findall(
+        r"\| Gini of node L: .* = ([\d.]+) \| If you got ([\d.]+), you gave the sum",
+        Path("d.tsv").read_text(),
+    )
+    assert backs
+    assert all(float(key) + float(trap) == pytest.approx(1, abs=2e-4) for key, trap in backs)

@@ -205,3 +205,23 @@ def test_a_session_in_the_browser_survives_a_killed_server(page, spawn):
     assert "Averaged without weights" in page.inner_text("main")
     page.goto(f"{address}exams/1")
     assert score in page.inner_text("main")
+
+
+def test_changing_mode_gives_no_answer_away(client):
+    post(client, "/problems", topic="split/gini")
+    post(client, "/problems/1", turn=0, **answers("averages"))
+    assert "The right answer" not in post(client, "/problems/1", turn=1, do="switch")
+
+
+def test_an_unfinished_answer_is_free_and_a_hint_keeps_it(client):
+    post(client, "/problems", topic="compare/gini")
+    part = {"A.gain": answers()["A.gain"]}
+    assert "Attempts left: 3" in post(client, "/problems/1", turn=0, **part)
+    assert f'value="{part["A.gain"]}"' in post(client, "/problems/1", turn=0, do="hint", **part)
+
+
+def test_a_topic_can_be_skipped(client):
+    post(client, "/problems")
+    for number in (1, 2):
+        post(client, f"/problems/{number}", do="next")
+    assert len(query("SELECT DISTINCT skill FROM exercises")) == 3
