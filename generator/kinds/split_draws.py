@@ -152,7 +152,8 @@ def _parent(
         if records // times < classes:
             return None
         return tuple(times * n for n in partition(rng, records // times, classes))
-    if twist == "equal-sizes" and records % children:
+    divides = records % children == 0 if twist == "equal-sizes" else _sizes(records, children)
+    if not divides:
         return None
     # The more even of two, since a class of two or three records leaves few splits.
     return max((partition(rng, records, classes, least=2) for _ in range(2)), key=min)

@@ -37,6 +37,7 @@ def shape(candidates):
             for k, c, n in product((2, 5), (2, 4), (2, 4))
         ),
         {"kind": "split", "classes": 3, "children": 3},
+        {"level": "easy", "children": 3},
         {"criterion": "entropy"},
         {"criterion": "error"},
     ],
