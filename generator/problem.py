@@ -43,6 +43,7 @@ class Problem(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknow
     several_criteria: ClassVar[bool] = False  # whether it takes "gini+entropy"
     fits_a_card: ClassVar[bool] = True  # the whole of an easy one takes about a minute
     card_steps: ClassVar[tuple[str, ...]] = ()  # steps that make a flashcard on their own
+    quick_to_draw: ClassVar[bool] = True  # in a millisecond or so
     branches: ClassVar[bool] = False  # it is fair only if marking follows a student's choices
 
     @classmethod

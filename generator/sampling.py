@@ -2,7 +2,7 @@
 
 import secrets
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import TypeVar
 
@@ -16,7 +16,7 @@ from generator.recipe import Recipe
 from generator.solution import Solution
 
 _MOST_FAILURES = 1500  # in a row, before settings count as impossible
-_FEW_TWINS = 100
+_FEW_TWINS = 30
 _TRIES_FOR_RANK = 25
 _TRIES_FOR_AIM = 8
 
@@ -71,29 +71,46 @@ class Dealer:
         twins = {each.twin() for each in questions if isinstance(each, Problem)}
         for place, each in places(number, questions):
             if isinstance(each, Recipe):
-                each = self.deal(each, place, twins, offers.get(place) if offers else None)
+                each = self.deal(each, place, twins, offers)
             problems.append(each)
             twins.add(each.twin())
         return tuple(problems)
 
-    def offer(self, recipe: Recipe, place: str) -> Problem:
-        """A place's first draw. It depends on no other, so many can be drawn at once."""
-        return Dealer(self._seed, self._precision)._draw(recipe, place, ())
+    def offers(self, wanted: Iterable[tuple[str, Recipe | Problem]]) -> Offers:
+        """The draws that dealing these places will begin with. They can be made in any process."""
+        found, twins = {}, set()
+        for place, recipe in wanted:
+            for name, problem in (
+                self._offered(recipe, place, {}) if isinstance(recipe, Recipe) else ()
+            ):
+                found[name] = problem
+                if (twin := problem.twin()) not in twins:
+                    twins.add(twin)
+                    break
+        return found
 
     def deal(
         self,
         recipe: Recipe,
         place: str,
         avoid: Collection[Hashable] = (),
-        offer: Problem | None = None,
+        offers: Offers | None = None,
     ) -> Problem:
         """A problem for one `place`, which seeds it, that is no twin of those to `avoid`."""
-        problem = None if recipe in self._used_up else offer or self.offer(recipe, place)
-        if problem is None or self._uses[problem.twin()]:
-            problem = self._draw(recipe, f"{place}/again", avoid)
+        offered = () if recipe in self._used_up else self._offered(recipe, place, offers or {})
+        problem = next((each for _, each in offered if not self._uses[each.twin()]), None)
+        problem = problem or self._draw(recipe, f"{place}/more", avoid)
         self._pools[recipe].setdefault(twin := problem.twin(), problem)
         self._uses[twin] += 1
         return problem
+
+    def _offered(self, recipe: Recipe, place: str, offers: Offers) -> Iterator[tuple[str, Problem]]:
+        """A place's first two draws, which depend on nothing else that was dealt."""
+        for name in (place, f"{place}/again"):
+            yield (
+                name,
+                offers.get(name) or Dealer(self._seed, self._precision)._draw(recipe, name, ()),
+            )
 
     def _draw(self, recipe: Recipe, place: str, avoid: Collection[Hashable]) -> Problem:
         rng = Random(f"{self._seed}/{place}")

@@ -67,7 +67,7 @@ def export(
         dealer, wanted = Dealer(seed, marking.precision), places(1, recipes)
         drawn = offers(dealer, wanted, lambda: preload("html/parts.html.j2"))
         dealt = [
-            (number, recipe, dealer.deal(recipe, place, offer=drawn[place]))
+            (number, recipe, dealer.deal(recipe, place, offers=drawn))
             for number, (place, recipe) in enumerate(wanted, 1)
         ]
         made = [

@@ -17,7 +17,8 @@ from generator.steps import Ask
 from splitgain.parallel import batched, spread
 
 MANY_PROBLEMS = 1000  # enough to show progress for
-_DRAWS_AT_A_TIME = 25
+_WORTH_A_CORE = 30
+_QUICK_DRAWS = 400
 
 # An exam's conventions, as the options that it sets.
 EXAMS: dict[str, dict[str, Any]] = {
@@ -116,21 +117,21 @@ def seed_and_marking(options: Mapping[str, Any]) -> tuple[int, Marking]:
 def offers(
     dealer: Dealer, wanted: Sequence[tuple[str, Recipe | Problem]], warm_up: Callable[[], object]
 ) -> Offers:
-    """First draws for these places, on every core. Meanwhile, what is needed next loads."""
-
-    def draw(some: Sequence[tuple[str, Recipe | Problem]]) -> list[tuple[str, Problem]]:
-        return [(at, dealer.offer(each, at)) for at, each in some if isinstance(each, Recipe)]
+    """First draws for these places, on other cores. Meanwhile, what is needed next loads."""
 
     def load() -> None:
         import_module("generator.exact")
         warm_up()
 
-    batches = batched(wanted, _DRAWS_AT_A_TIME)
-    return dict(
-        pair
-        for pairs in spread(draw, batches, "Drawing", load, long=len(wanted) > MANY_PROBLEMS)
-        for pair in pairs
+    if len(wanted) < _WORTH_A_CORE:
+        return {}
+    # One worker is through a class's quick draws by the time that sympy has loaded.
+    quick = len(wanted) <= _QUICK_DRAWS and all(
+        KINDS[each.kind].quick_to_draw for _, each in wanted
     )
+    batches = batched(wanted, _QUICK_DRAWS if quick else _WORTH_A_CORE)
+    drawn = spread(dealer.offers, batches, "Drawing", load, long=len(wanted) > MANY_PROBLEMS)
+    return {place: problem for some in drawn for place, problem in some.items()}
 
 
 def whole_count(count: object, most: int) -> int:

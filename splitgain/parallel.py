@@ -20,7 +20,7 @@ R = TypeVar("R")
 # Allocations between sweeps of the collector. These jobs make many objects and few cycles.
 RARE_SWEEPS = 100_000
 _MOST_WORKERS = 4
-_STOPS = {signal.SIGINT, signal.SIGTERM}  # workers keep these blocked: the parent winds a job up
+_STOPS = {signal.SIGINT, signal.SIGTERM}
 _job: Callable[[int], Any]
 
 
@@ -28,7 +28,7 @@ def spread(
     work: Callable[[T], R],
     batches: Sequence[T],
     label: str,
-    meanwhile: Callable[[], object] = lambda: None,
+    meanwhile: Callable[[], object] | None = None,
     *,
     long: bool,
 ) -> Generator[R, None, None]:
@@ -69,35 +69,30 @@ def _workers() -> int:
 @contextmanager
 def _pool(workers: int, job: Callable[[int], Any]) -> Iterator["Executor"]:
     from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import active_children, get_context
+    from multiprocessing import get_context
 
-    others = set(active_children())
     pool = ProcessPoolExecutor(workers, get_context("fork"), _start, (job, os.getpid()))
     try:
         yield pool
-    except BaseException:
-        for worker in set(active_children()) - others:
-            worker.kill()
-        raise
     finally:
-        pool.shutdown()
+        pool.shutdown(cancel_futures=True)
 
 
 def _results(
-    work: Callable[[T], R], batches: Sequence[T], meanwhile: Callable[[], object]
+    work: Callable[[T], R], batches: Sequence[T], meanwhile: Callable[[], object] | None
 ) -> Generator[R, None, None]:
-    workers = min(_workers(), len(batches)) if len(batches) > 1 else 1
-    if workers < 2:
+    if len(batches) + bool(meanwhile) < 2 or (workers := _workers()) < 2:
         yield from map(work, batches)
         return
-    with _pool(workers, lambda index: work(batches[index])) as pool:
+    with _pool(min(workers, len(batches)), lambda index: work(batches[index])) as pool:
         # The first submission forks, and Python would swallow an interrupt that came during that.
         held = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
         try:
             futures = deque(pool.submit(_run, index) for index in range(len(batches)))
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, held)
-        meanwhile()
+        if meanwhile:
+            meanwhile()
         while futures:
             yield futures.popleft().result()
 
@@ -105,6 +100,9 @@ def _results(
 def _start(job: Callable[[int], Any], parent: int) -> None:
     global _job
     _job = job
+    # Ctrl-C stays blocked here: the parent winds the job up.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGTERM})
     gc.freeze()  # sweeping the parent's objects would copy their pages
     gc.set_threshold(RARE_SWEEPS)
     os.environ["RAYON_NUM_THREADS"] = "1"  # Typst's own threads would only contend

@@ -23,6 +23,7 @@ class RecordsProblem(Problem, frozen=True, kw_only=True):
 
     outcomes: ClassVar[tuple[str, ...]] = ("classes", "numbers")
     fits_a_card: ClassVar[bool] = False
+    quick_to_draw: ClassVar[bool] = False
 
     @property
     def scorer(self) -> Scorer:
