@@ -117,7 +117,7 @@ def sheets(scratch):
         splitgain.worksheet(scratch / kind, kinds=[kind], count=1, seed=4, templates=own.parent)
         save(f"{kind}.png", *page_image(next((scratch / kind / "handouts").glob("V*")), 96, 780))
     splitgain.worksheet(scratch / "a", count=10, seed=5, title="Gini split gain")
-    handout = page_image(next((scratch / "a/handouts").glob("V*")), 0, 500)
+    handout = page_image(next((scratch / "a/handouts").glob("V*")), 0, 480)
     save("sheet.png", *handout, *page_image(scratch / "a/solutions.pdf", 0, 570), "+append")
 
 
