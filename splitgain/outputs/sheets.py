@@ -6,7 +6,7 @@ from functools import partial
 from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
@@ -21,10 +21,13 @@ from templates import preload
 PRINT_FILE = "all-versions.pdf"
 _LONG_JOB = 100  # versions
 _ARTICLES = "<!-- articles -->"
-_TEMPLATES = {
-    "pdf": [f"pdf/{name}.typ.j2" for name in ("style", "parts", "handout", "solutions")],
-    "html": [f"html/{name}.html.j2" for name in ("page", "parts", "handout", "solution")],
-}
+
+
+class _Format(NamedTuple):
+    templates: list[str]
+    solutions: Callable[[Assignment, Version], Any]
+    write_handout: Callable[[Assignment, Version, Path], Pdf | None]
+    join_solutions: Callable[[Assignment, Iterable[Any], Path], None]
 
 
 def handout_stem(version: Version) -> str:
@@ -35,7 +38,7 @@ def handout_stem(version: Version) -> str:
 def warm_up(assignment: Assignment) -> None:
     """Load once, here, what each worker would otherwise load for itself."""
     for form in assignment.sheets.formats:
-        preload(*_TEMPLATES[form])
+        preload(*_FORMATS[form].templates)
     if "pdf" in assignment.sheets.formats:
         import_module("pypdfium2")
 
@@ -56,10 +59,14 @@ def write_sheets(
     # A version at a time, since Typst's memory grows with a document. The solutions go first:
     # for a single version, one worker then waits for sympy while another sets the handout.
     jobs: list[Callable[[], Any]] = [
-        *(partial(_WRITERS[form][0], assignment, each) for form in formats for each in versions),
+        *(
+            partial(_FORMATS[form].solutions, assignment, each)
+            for form in formats
+            for each in versions
+        ),
         also,
         *(
-            partial(_WRITERS[form][1], assignment, each, folder / "handouts")
+            partial(_FORMATS[form].write_handout, assignment, each, folder / "handouts")
             for form in formats
             for each in issued
         ),
@@ -67,7 +74,7 @@ def write_sheets(
     long = len(versions) > _LONG_JOB
     with closing(spread(lambda job: job(), jobs, "Writing sheets", long=long)) as results:
         for form in formats:
-            _WRITERS[form][2](
+            _FORMATS[form].join_solutions(
                 assignment, islice(results, len(versions)), folder / f"solutions.{form}"
             )
         handouts: list[Pdf] = [result for result in results if result is not None]
@@ -140,10 +147,19 @@ def _write_pdf_handout(assignment: Assignment, version: Version, folder: Path) -
     return plain
 
 
-# For each format: one version's solutions, its handout, and all the solutions as one file.
-_WRITERS: dict[str, tuple[Callable[..., Any], ...]] = {
-    "pdf": (_pdf_solutions, _write_pdf_handout, _join_pdf),
-    "html": (_html_solutions, _write_html_handout, _join_html),
+_FORMATS = {
+    "pdf": _Format(
+        [f"pdf/{name}.typ.j2" for name in ("style", "parts", "handout", "solutions")],
+        _pdf_solutions,
+        _write_pdf_handout,
+        _join_pdf,
+    ),
+    "html": _Format(
+        [f"html/{name}.html.j2" for name in ("page", "parts", "handout", "solution")],
+        _html_solutions,
+        _write_html_handout,
+        _join_html,
+    ),
 }
 
 
