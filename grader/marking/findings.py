@@ -125,11 +125,12 @@ class OwnValues:
 
 def is_empty(solution: Solution, step: str, finding: Finding) -> bool:
     """A gain of 0 that isn't the true one. It takes no working, so nothing is carried from it."""
-    answer = solution.steps[step].answer
     true = finding.verdict == "correct" or finding.branch
-    return (
-        finding.value == 0 and not true and isinstance(answer, Quantity) and not answer.carries_zero
-    )
+    return finding.value == 0 and not true and zero_shows_no_work(solution.steps[step].answer)
+
+
+def zero_shows_no_work(answer: object) -> bool:
+    return isinstance(answer, Quantity) and not answer.carries_zero
 
 
 def _is_usable(solution: Solution, step: str, finding: Finding, trust_slip: bool) -> bool:

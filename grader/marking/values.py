@@ -9,7 +9,7 @@ from generator.mistakes import EARLY_ROUNDING
 from generator.precision import DUST, Precision, rounded, same
 from generator.solution import Solution, differs
 from generator.steps import Mistake
-from grader.marking.findings import KEY, Finding, OwnValues, Route
+from grader.marking.findings import KEY, Finding, OwnValues, Route, zero_shows_no_work
 from grader.typed.readings import Figure
 
 NEAR = 0.001
@@ -91,13 +91,12 @@ def judge_value(claim: Claim, own_values: Callable[[], OwnValues]) -> Finding:
 
 
 def _is_empty(claim: Claim) -> bool:
-    return isinstance(claim.answer, Quantity) and not claim.answer.carries_zero and not claim.value
+    return zero_shows_no_work(claim.answer) and not claim.value
 
 
 def _carried(claim: Claim, own: OwnValues) -> Finding | None:
     # On a branch of the student's own, a gain of 0 can be the true one.
-    no_zero = isinstance(claim.answer, Quantity) and not claim.answer.carries_zero
-    no_zero = no_zero and not own.on_a_branch
+    no_zero = zero_shows_no_work(claim.answer) and not own.on_a_branch
     if not own.astray or (no_zero and not claim.value):
         return None
     for known in own.mixes():
