@@ -1,5 +1,6 @@
 """The record of what was handed out: `assignment.json`. Later releases must open it whole."""
 
+import re
 from collections.abc import Hashable, Iterator, Sequence
 from datetime import datetime
 from random import Random
@@ -16,6 +17,7 @@ from generator.settings import Marking
 from generator.solution import Solution
 
 FORMAT = 1
+UNTITLED = "Decision trees"
 MOST_STUDENTS = 20_000
 MOST_QUESTIONS = 200
 # No vowels, so no words; nothing that passes for a digit in handwriting.
@@ -34,13 +36,14 @@ class Person(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
     id: str = ""
     name: str = ""
     email: str = ""
+    username: str = ""
     canvas: CanvasUser | None = None
 
     @property
     def key(self) -> str:
         """What the gradebook calls this student."""
         canvas = self.canvas or CanvasUser()
-        return self.id or self.email or canvas.id or self.name
+        return self.id or self.email or canvas.id or self.username or self.name
 
 
 class Sheets(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -74,7 +77,7 @@ class Version(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 class Assignment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     format: int = FORMAT
-    title: str = "Decision trees"
+    title: str = UNTITLED
     instructions: str = ""
     seed: int | None = None
     marking: Marking = field(default_factory=Marking)
@@ -98,6 +101,11 @@ class Assignment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 def version_id(seed: int, number: int) -> str:
     """Such as V07KT. The letters make a mistyped id, or another assignment's, an unknown one."""
     return f"V{number:02d}{''.join(Random(f'{seed}/id/{number}').sample(_CHECK_LETTERS, 2))}"
+
+
+def is_version_id(text: str) -> bool:
+    """Whether it is the id of some assignment's version."""
+    return bool(re.fullmatch(rf"V\d{{2,}}[{_CHECK_LETTERS}]{{2}}", text.strip(), re.IGNORECASE))
 
 
 def encode(assignment: Assignment) -> bytes:

@@ -54,6 +54,12 @@ def short_decimal(value: float | Fraction, places: int = MOST_PLACES) -> str:
     return decimal(value, places).rstrip("0").rstrip(".")
 
 
+def tidy(points: float) -> float:
+    """Points as people write them: to two places at most, and whole where they are whole."""
+    points = rounded(float(points), 2)
+    return int(points) if points == int(points) else points
+
+
 class Precision(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The places asked for and the tolerance that marks them."""
 

@@ -37,6 +37,7 @@ class Problem(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknow
     topic: ClassVar[str]  # a few words, for menus, decks and reports
     forms: ClassVar[tuple[str, ...]] = ()  # other ways to ask it than the usual one
     twists: ClassVar[tuple[str, ...]] = ()
+    sizes: ClassVar[tuple[str, ...]] = ("classes",)  # those of a recipe that its draws follow
     outcomes: ClassVar[tuple[str, ...]] = ("classes",)  # and "numbers", if it takes RSS
     own_mistakes: ClassVar[tuple[Mistake, ...]] = ()  # besides its criterion's
     usual_criterion: ClassVar[str] = "gini"
@@ -55,6 +56,11 @@ class Problem(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknow
         return (cls.several_criteria or len(measures) == 1) and all(
             ("numbers" if measure.numeric else "classes") in cls.outcomes for measure in measures
         )
+
+    @classmethod
+    def sizes_under(cls, criterion: str) -> list[str]:
+        numeric = criterion_named(criterion.partition("+")[0], "2").numeric
+        return [size for size in cls.sizes if not (numeric and size == "classes")]
 
     @classmethod
     def draw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:

@@ -7,7 +7,7 @@ from generator.errors import InputError, unknown
 from generator.steps import ASKS, Ask
 
 LEVELS = ("easy", "medium", "hard")
-_RANGES = {"classes": (2, 5), "children": (2, 4), "candidates": (2, 4)}
+SIZES = {"classes": (2, 5), "children": (2, 4), "candidates": (2, 4)}
 
 
 class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -32,7 +32,7 @@ class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             raise unknown("level", self.level, LEVELS)
         if self.ask not in ASKS:
             raise unknown("ask", self.ask, ASKS)
-        for name, (least, most) in _RANGES.items():
+        for name, (least, most) in SIZES.items():
             size = getattr(self, name)
             if size is not None and not least <= size <= most:
                 raise InputError(f"{name} must be from {least} to {most}, not {size}.")

@@ -21,6 +21,8 @@ class Column(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     cells: tuple[str, ...]
     # A text column's values, in the order of its children or classes. Empty for numbers.
     values: tuple[str, ...] = ()
+    # For a target: how many records each row stands for. Empty if each is one.
+    weights: tuple[int, ...] = ()
 
     @cached_property
     def numbers(self) -> list[Fraction]:
@@ -50,7 +52,15 @@ class Column(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         distinct = {self.floats[row]: row for row in rows}
         return [self.numbers[distinct[value]] for value in sorted(distinct)]
 
+    def weighing(self, rows: Rows) -> list[int]:
+        return [self.weights[row] for row in rows] if self.weights else [1] * len(rows)
+
+    def size(self, rows: Rows) -> int:
+        return sum(self.weighing(rows)) if self.weights else len(rows)
+
     def counts(self, rows: Rows) -> Counts:
+        if self.weights:
+            return tuple(map(self.size, self.by_value(rows)))
         return tuple(map([self.cells[row] for row in rows].count, self.values))
 
 
@@ -73,9 +83,16 @@ class Records(Struct, frozen=True, forbid_unknown_fields=True):
     def rows(self) -> range:
         return range(len(self.target.cells))
 
+    @property
+    def size(self) -> int:
+        return self.target.size(self.rows)
+
     def validate(self, *, numeric: bool) -> None:
         if not self.attributes or not self.rows or numeric == bool(self.target.values):
             raise InputError("The records don't suit the criterion.")
+        weights = self.target.weights
+        if weights and (len(weights) != len(self.rows) or min(weights) < 1):
+            raise InputError("The counts don't fit the rows.")
         for column in (*self.attributes, self.target):
             if len(column.cells) != len(self.rows):
                 raise InputError(f"The column {column.name} has the wrong number of cells.")
@@ -96,10 +113,15 @@ class Records(Struct, frozen=True, forbid_unknown_fields=True):
 
     def figure(self) -> Block:
         columns = (*self.attributes, self.target)
+        if weights := self.target.weights:
+            columns += (numeric_column("Count", weights),)
         longest = max(len(cell) for column in columns for cell in column.cells)
         if len(columns) <= 3 and len(self.rows) * (longest + 2) <= _ACROSS:
             numbers = tuple(str(row + 1) for row in self.rows)
-            return Table(("Record", *numbers), tuple((c.name, *c.cells) for c in columns))
+            return Table(
+                ("Row" if weights else "Record", *numbers),
+                tuple((c.name, *c.cells) for c in columns),
+            )
         header = ("#", *(column.name for column in columns))
         body = tuple((str(row + 1), *(c.cells[row] for c in columns)) for row in self.rows)
         width = sum(max(map(len, cells)) + 2 for cells in zip(header, *body, strict=True))

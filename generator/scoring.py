@@ -44,7 +44,7 @@ class Scorer:
             self._summaries[key] = (
                 target.counts(rows)
                 if target.values
-                else Outcomes.of([target.numbers[r] for r in rows])
+                else Outcomes.of([target.numbers[r] for r in rows], target.weighing(rows))
             )
         return self._summaries[key]
 
@@ -108,7 +108,7 @@ class Scorer:
         )
 
     def _tallies(self, groups: GroupsOf, place: Place) -> list[list[Step]]:
-        a_count = Count(0, len(self.target.cells))
+        a_count = Count(0, self._size)
 
         def tally(child: int, kind: int) -> Step:
             return Step(
@@ -125,9 +125,13 @@ class Scorer:
         return [[tally(child, kind) for kind in kinds] for child in range(len(place.children))]
 
     @property
+    def _size(self) -> int:
+        return self.target.size(range(len(self.target.cells)))
+
+    @property
     def _most(self) -> float:
         floats = self.target.floats
-        return len(floats) * (max(floats) - min(floats)) ** 2 / 4
+        return self._size * (max(floats) - min(floats)) ** 2 / 4
 
     def _spread_steps(
         self, names: Sequence[str], rows: RowsOf, parent: RowsOf | None, asks: tuple[Ask, Ask]
@@ -172,7 +176,9 @@ class Scorer:
             return [row for rows in groups(w) for row in rows]
 
         def combine(w: Work) -> Number:
-            at = Children([len(rows) for rows in groups(w)], (), [w[step] for step in children])
+            at = Children(
+                list(map(self.target.size, groups(w))), (), [w[step] for step in children]
+            )
             return w.apply(COMBINE, self.criterion.combine, at)
 
         closing = closing_steps(

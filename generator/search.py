@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations, groupby, pairwise
-from operator import add, sub
+from operator import add, mul, sub
 from typing import Any, TypeVar
 
 from generator.arithmetic import Work
@@ -49,7 +49,8 @@ class Search:
         if self._target.values:
             return self._target.counts(rows)
         ys = [self._target.floats[row] - self._origin for row in rows]
-        return len(ys), sum(ys), sum([y * y for y in ys])
+        parts = list(map(mul, ys, self._target.weighing(rows)))
+        return self._target.size(rows), sum(parts), sum(map(mul, parts, ys))
 
     def _against_the_rest(self, part: _Sums) -> float:
         return quick_after(self._criterion, [part, tuple(map(sub, self._whole, part))])

@@ -1,6 +1,7 @@
 """How answers are marked. An assignment stores these, and its sheets print them."""
 
 import math
+from collections.abc import Iterable
 from typing import Literal, get_args
 
 from msgspec import field
@@ -43,6 +44,13 @@ class Marking(Precision, frozen=True, kw_only=True):
     def credit_for(self, verdict: Verdict) -> float:
         return self.credit.get(verdict, _CREDIT.get(verdict, 0))
 
+    def check_points(self, steps: Iterable[str]) -> None:
+        """Raise `InputError` for points that are for none of these steps."""
+        names = {step.split(".", cut)[-1]: None for step in steps for cut in range(5)}
+        for name in self.points:
+            if name not in names:
+                raise unknown("step in points", name, names)
+
     def points_for(self, step: str) -> float:
         while self.points and step:
             if step in self.points:
@@ -61,7 +69,9 @@ class Marking(Precision, frozen=True, kw_only=True):
     @property
     def decimal_rule(self) -> str:
         """The rounding rule where fractions can't be typed, as in an LMS."""
-        return "Type decimals, not fractions: {}. {}".format(*self._wording)
+        return ("Type decimals with a decimal point, not a comma, and no fractions: {}. {}").format(
+            *self._wording
+        )
 
     @property
     def rule(self) -> str:

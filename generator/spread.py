@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import chain, repeat
 from math import lcm
+from operator import mul
 
 from msgspec import Struct
 
@@ -23,15 +25,17 @@ class Outcomes(Struct, frozen=True):
     values: Sequence[Fraction] = ()  # left out where there are many
 
     @staticmethod
-    def of(values: Sequence[Fraction]) -> "Outcomes":
+    def of(values: Sequence[Fraction], weights: Sequence[int]) -> "Outcomes":
         # Over a common denominator, since whole numbers add far faster than fractions do.
         scale = lcm(*{value.denominator for value in values})
         whole = [value.numerator * (scale // value.denominator) for value in values]
+        size, parts = sum(weights), list(map(mul, whole, weights))
         total, squares = (
-            Fraction(sum(whole), scale),
-            Fraction(sum([n * n for n in whole]), scale**2),
+            Fraction(sum(parts), scale),
+            Fraction(sum(map(mul, parts, whole)), scale**2),
         )
-        return Outcomes(len(values), total, squares, values if len(values) <= _LISTED else ())
+        listed = chain(*map(repeat, values, weights)) if size <= _LISTED else ()
+        return Outcomes(size, total, squares, list(listed))
 
 
 class Spread(Struct, frozen=True):
@@ -59,8 +63,8 @@ def residual_squares(w: Work, at: Spread) -> Number:
 
 
 def _median(w: Work, at: Outcomes) -> Number | None:
-    ordered = sorted(at.values)
-    return mean(w, Outcomes.of(ordered[(at.size - 1) // 2 : at.size // 2 + 1])) if ordered else None
+    middle = sorted(at.values)[(at.size - 1) // 2 : at.size // 2 + 1]
+    return mean(w, Outcomes.of(middle, [1] * len(middle))) if middle else None
 
 
 def _about_parent(w: Work, at: Spread) -> Number | None:

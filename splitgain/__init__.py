@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from splitgain.solving import check as check
     from splitgain.solving import solve as solve
     from splitgain.solving import solve_table as solve_table
-    from splitgain.staging import Written as Written
     from splitgain.worksheets import worksheet as worksheet
+    from splitgain.written import Written as Written
 
 __version__ = "0.1.0"
 
@@ -37,7 +37,7 @@ _HOMES = {
     "Mark": "grader.marking.marker",
     "Results": "grader.classwork.results",
     "Solved": "splitgain.solving",
-    "Written": "splitgain.staging",
+    "Written": "splitgain.written",
     "add_students": "splitgain.latecomers",
     "check": "splitgain.solving",
     "deck": "splitgain.decks",

@@ -18,13 +18,14 @@ from splitgain.drawing import (
     given,
     offers,
     recipes_for,
+    refuse_idle,
     seed_and_marking,
     shared_out,
 )
 from splitgain.outputs import canvas, moodle
 from splitgain.outputs.questions import Question
 from splitgain.parallel import batched, spread
-from splitgain.staging import Written, staged_file
+from splitgain.written import Written, staged_file
 from templates import preload
 
 MOST_QUESTIONS = 10_000
@@ -50,6 +51,7 @@ def export(
         raise InputError("A Canvas item has one answer, so it takes no --ask.")
     seed, marking = seed_and_marking(chosen)
     kinds = recipes_for(chosen.get("kinds", ()), chosen)
+    refuse_idle(chosen, kinds)
     for recipe in kinds:
         _refuse_unfit(lms, recipe)
     recipes = shared_out(kinds, chosen.get("count", _USUAL_QUESTIONS), MOST_QUESTIONS)
@@ -63,7 +65,8 @@ def export(
             made.append(_FORMATS[lms].item(question, f"{_pool(recipe)} {seed}-{number:04d}"))
         return made
 
-    with staged_file(Path(path), force) as new:
+    warnings: list[str] = []
+    with staged_file(Path(path), force, warnings) as new:
         dealer, wanted = Dealer(seed, marking.precision), places(1, recipes)
         drawn = offers(dealer, wanted, lambda: preload("html/parts.html.j2"))
         dealt = [
@@ -81,7 +84,7 @@ def export(
         for recipe, item in zip(recipes, made, strict=True):
             pools.setdefault(_pool(recipe), []).append(item)
         _FORMATS[lms].write(pools, new, title)
-    return Written(Path(path), seed, len(recipes), dealer.warnings)
+    return Written(Path(path), seed, len(recipes), dealer.warnings + warnings)
 
 
 def _refuse_unfit(lms: str, recipe: Recipe) -> None:
@@ -99,4 +102,5 @@ def _refuse_unfit(lms: str, recipe: Recipe) -> None:
 
 def _pool(recipe: Recipe) -> str:
     usual = recipe.criterion == KINDS[recipe.kind].usual_criterion
-    return recipe.kind if usual else f"{recipe.kind} ({recipe.criterion})"
+    details = [recipe.criterion] * (not usual) + ["multiple choice"] * recipe.choices
+    return f"{recipe.kind} ({', '.join(details)})" if details else recipe.kind

@@ -20,7 +20,7 @@ from splitgain.options import option
 from splitgain.parallel import RARE_SWEEPS
 
 if TYPE_CHECKING:
-    from splitgain.staging import Written
+    from splitgain.written import Written
 
 _BAD_INPUT, _INTERRUPTED = 2, 130
 
@@ -41,6 +41,8 @@ def _show(result: splitgain.Solved | splitgain.Checked, as_json: bool) -> None:
 
 
 def _wrote(written: Written, noun: str) -> None:
+    for note in written.notes:
+        click.echo(note)
     _warn(written.warnings)
     click.echo(f"Wrote {counted(written.count, noun)} to {written.path} (seed {written.seed}).")
 
@@ -57,12 +59,21 @@ def cli() -> None:
 @cli.command()
 @click.argument("splits", nargs=-1, metavar="SPLIT...")
 @options.parent
-@option("--table", metavar="FILE", help="Solve a CSV or xlsx table of records, not counts.")
+@option(
+    "--table", metavar="FILE", help="Solve a table of records, not counts. - is standard input."
+)
 @option("--target", metavar="COLUMN", help="The table's column to predict.")
+@option(
+    "--counts", multiple=True, metavar="COLUMN", help="Or, for each class, its column of counts."
+)
+@option("--weight", metavar="COLUMN", help="How many records each row stands for.")
+@option("--categorical", multiple=True, metavar="COLUMN", help="Its numbers are categories.")
+@option("--keep", multiple=True, metavar="COLUMN", help="Split on it, whatever it looks like.")
 @option("--binary", is_flag=True, help="Put a column's values in two groups (CART).")
 @option("--tree", is_flag=True, help="Grow the whole tree, not only the first split.")
 @option("--depth", type=int, help="Grow the tree to this many levels.")
 @option("--ignore", multiple=True, metavar="COLUMN", help="Leave a column out.")
+@options.encoding
 @options.conventions
 @option("--output", "-o", metavar="FILE", help="Write the working as .pdf or .html.")
 @options.paper
@@ -75,11 +86,13 @@ def solve(splits: tuple[str, ...], output: str | None, as_json: bool, **values: 
     """
     values = _given(values)
     writing = {key: values.pop(key) for key in ("paper", "force") if key in values}
+    if writing and not output:
+        raise InputError(f"--{next(iter(writing))} needs --output.")
     if "table" in values:
         if splits or "parent" in values:
             raise InputError("Give counts or --table, not both.")
-        solved = splitgain.solve_table(values.pop("table"), values.pop("target", ""), **values)
-    elif stray := [key for key in ("target", "binary", "tree", "depth", "ignore") if key in values]:
+        solved = splitgain.solve_table(values.pop("table"), **values)
+    elif stray := [key for key in values if key not in ("parent", "criterion", "log", "places")]:
         raise InputError(f"--{stray[0]} needs --table.")
     elif not splits:
         raise InputError('Give a split, such as "(3,1) (1,5)", or a table with --table.')
@@ -149,7 +162,10 @@ def worksheet(directory: str, **values: Any) -> None:
     By default, 10 problems that each compare two splits by Gini gain.
     """
     _wrote(splitgain.worksheet(directory, **_given(values)), "version")
-    click.echo(f"Hand out only what is in {Path(directory, 'handouts')}. The rest holds the key.")
+    if (printed := Path(directory, "all-versions.pdf")).exists():
+        click.echo(f"To hand out paper, print {printed}.")
+    handouts = Path(directory, "handouts")
+    click.echo(f"Each student's own sheet is in {handouts}. The rest holds the key.")
 
 
 @cli.command()
@@ -168,21 +184,23 @@ def add(directory: str, students: tuple[str, ...], **values: Any) -> None:
 @cli.command()
 @click.argument("directory", metavar="DIR")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@options.encoding
 @option("--force", is_flag=True, help="Go on even if a student graded before is dropped.")
 @options.as_json
-def grade(directory: str, files: tuple[str, ...], force: bool | None, as_json: bool) -> None:
+def grade(directory: str, files: tuple[str, ...], as_json: bool, **values: Any) -> None:
     """Mark answers, and write the gradebook, report and feedback.
 
     A FILE is a spreadsheet, a form's export, a saved or filled-in handout, a folder or a zip.
     """
     from splitgain.outputs.terminal import class_text
 
-    results = splitgain.grade(directory, files, force=bool(force))
+    results = splitgain.grade(directory, files, **_given(values))
     graded = Path(directory, "graded")
     if as_json:
         click.echo((graded / "results.json").read_bytes(), nl=False)
     else:
         click.echo(f"{class_text(results)}\nOpen {graded / 'report.html'}. Grades are beside it.")
+    _warn(results.warnings)
     if results.review:
         waiting = counted(len(results.review), "item")
         _warn([f"{waiting} to review in {graded / 'review.csv'}. Grades may still change."])
@@ -200,6 +218,8 @@ def deck(path: str, **values: Any) -> None:
 
     By default, 80 easy notes on every kind of problem.
     """
+    if values["paper"] and not path.lower().endswith(".pdf"):
+        raise InputError("--paper needs a deck to print, whose name ends in .pdf.")
     _wrote(splitgain.deck(path, **_given(values)), "note")
 
 
@@ -238,12 +258,12 @@ def demo(directory: str, force: bool | None) -> None:
     from splitgain.demo import demo as run
     from splitgain.outputs.terminal import class_text
 
-    click.echo(
-        f"A simulated class sat a worksheet. {class_text(run(Path(directory), force=bool(force)))}"
-    )
+    results = run(Path(directory), force=bool(force))
+    _warn(results.warnings)
+    click.echo(f"A simulated class sat a worksheet. {class_text(results)}")
     click.echo("\nOpen these:")
     for name, what in (
-        ("handouts/all-versions.pdf", "a different sheet for each student"),
+        ("all-versions.pdf", "a different sheet for each student"),
         ("solutions.pdf", "the key and worked solutions"),
         ("graded/report.html", "who made which mistake, and what to reteach"),
         ("graded/feedback", "a page for each student"),
@@ -262,6 +282,9 @@ def run(arguments: Sequence[str]) -> int:
     except (InputError, click.ClickException) as error:
         message = error.format_message() if isinstance(error, click.ClickException) else str(error)
         click.echo(f"Error: {' '.join(message.split())}", err=True)
+        return _BAD_INPUT
+    except OSError as error:  # such as output redirected to a full disk
+        click.echo(f"Error: {error}.", err=True)
         return _BAD_INPUT
     except (click.Abort, KeyboardInterrupt):
         click.echo("Stopped.", err=True)

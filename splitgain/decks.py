@@ -17,11 +17,18 @@ from generator.kinds import KINDS
 from generator.recipe import Recipe
 from generator.sampling import Dealer
 from generator.solution import Solution
-from splitgain.drawing import DrawOptions, given, recipes_for, seed_and_marking, whole_count
+from splitgain.drawing import (
+    DrawOptions,
+    given,
+    recipes_for,
+    refuse_idle,
+    seed_and_marking,
+    whole_count,
+)
 from splitgain.outputs.cards import Face, Note, idea_face, step_face, whole_face
 from splitgain.outputs.deck_files import FORMATS
 from splitgain.parallel import spread
-from splitgain.staging import Written, staged_file
+from splitgain.written import Written, staged_file
 
 MOST_NOTES = 10_000
 _USUAL_NOTES = 80
@@ -91,6 +98,7 @@ def deck(
         return personal_deck(Path(path), found, owner, chosen, paper, force)
 
     recipes = recipes_for(chosen.get("kinds") or list(KINDS), {"level": "easy"} | chosen)
+    refuse_idle(chosen, recipes)
     drills = [
         Drill(structs.replace(recipe, ask="final", choices=False), step)
         for recipe in recipes
@@ -156,11 +164,12 @@ def _write(
 
         return list(map(note, range(1, shares[drill] + 1)))
 
-    with staged_file(path, force) as new:
+    warnings: list[str] = []
+    with staged_file(path, force, warnings) as new:
         import_module("generator.exact")  # once here, and not in each worker
         drilled = spread(notes_of, list(shares), "Writing cards", long=total > _LONG_DECK)
         notes += [note for some in drilled for note in some]
-        warnings = form.write(sorted(notes, key=lambda note: note.subdeck), new, title, paper)
+        warnings += form.write(sorted(notes, key=lambda note: note.subdeck), new, title, paper)
     return Written(path, seed, len(notes), warnings)
 
 

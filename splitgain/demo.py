@@ -3,18 +3,24 @@
 from pathlib import Path
 from random import Random
 
+from msgspec import structs
+
 from generator.arithmetic import Work
-from generator.assignment import Version
+from generator.assignment import Assignment, Version
+from generator.errors import InputError
 from generator.solution import Solution
 from grader.classwork.results import Results
+from splitgain.checksums import RECORD, publish_assignment
 from splitgain.decks import deck
-from splitgain.folder import RECORD, load_assignment
+from splitgain.folder import load_assignment
 from splitgain.grading import grade
 from splitgain.outputs.tables import write_csv, write_xlsx
-from splitgain.staging import refuse_to_replace, staged
+from splitgain.staging import files_in, staged
 from splitgain.worksheets import worksheet
+from splitgain.written import refuse_to_replace
 
 _SEED = 2027
+_NAME = "Simulated student"
 # What each simulated student tends to get wrong.
 _HABITS = (
     *[None] * 9,
@@ -26,10 +32,12 @@ _HABITS = (
 
 def demo(folder: Path, *, force: bool = False) -> Results:
     with staged(folder) as new:
+        if (folder / RECORD).exists() and not _is_simulated(load_assignment(folder)):
+            raise InputError(f"{folder} holds a real assignment. Name another folder for the demo.")
         refuse_to_replace([folder / RECORD], force)
         roster, answers = new / "simulated-roster.csv", new / "simulated-answers.xlsx"
         students = [
-            [f"S{n:03d}", f"Simulated student {n}", f"s{n:03d}@example.org"]
+            [f"S{n:03d}", f"{_NAME} {n}", f"s{n:03d}@example.org"]
             for n in range(1, len(_HABITS) + 1)
         ]
         write_csv(roster, [["ID", "Name", "Email"], *students])
@@ -46,8 +54,13 @@ def demo(folder: Path, *, force: bool = False) -> Results:
         write_xlsx(answers, [["student", "version", *assignment.asked], *rows], as_text=True)
         results = grade(new, answers)
         deck(new / "flashcards.apkg", seed=_SEED, count=40)
-        refuse_to_replace((folder / entry.name for entry in new.iterdir()), force)
-    return results
+        refuse_to_replace((folder / name for name in files_in(new)), force)
+        warnings = publish_assignment(new, folder)
+    return structs.replace(results, warnings=warnings)
+
+
+def _is_simulated(assignment: Assignment) -> bool:
+    return all(each.owner and each.owner.name.startswith(_NAME) for each in assignment.versions)
 
 
 def _answers(version: Version, habit: str | None, rng: Random) -> list[str]:

@@ -10,10 +10,11 @@ import msgspec
 from generator.errors import InputError, unknown
 from generator.kinds import KINDS, kind_for
 from generator.problem import Problem
-from generator.recipe import Recipe
+from generator.recipe import SIZES, Recipe
 from generator.sampling import Dealer, Offers, fresh_seed
 from generator.settings import Marking
 from generator.steps import Ask
+from generator.wording import listed
 from splitgain.parallel import batched, spread
 
 MANY_PROBLEMS = 1000  # enough to show progress for
@@ -105,6 +106,28 @@ def recipes_for(
         kind_for(recipe)
         recipes.append(recipe)
     return recipes
+
+
+def refuse_idle(options: Mapping[str, Any], questions: Sequence[Recipe | Problem]) -> None:
+    """Raise `InputError` for an option that would change none of these questions."""
+    recipes = [each for each in questions if isinstance(each, Recipe)]
+    typed = any(not (q.choices if isinstance(q, Recipe) else q.options) for q in questions)
+    for key, value in options.items():
+        if key in SIZES:
+            idle = not any(key in KINDS[each.kind].sizes_under(each.criterion) for each in recipes)
+        elif key in ("criterion", "form", "twist"):
+            value = joined(value) if key == "criterion" else value
+            idle = not any(KINDS[each.kind].takes(key, value) for each in questions)
+        elif key in ("ask", "accept") and not typed and value != "final":
+            raise InputError(
+                f"The setting {key} can't apply: multiple choice has one answer, a letter."
+            )
+        else:
+            idle = key == "level" and not recipes
+        if idle:
+            kinds = dict.fromkeys(f"{each.kind} ({each.criterion})" for each in recipes)
+            where = f"the kind {listed(kinds, 'or')}" if kinds else "your own problems"
+            raise InputError(f"The setting {key} = {value} can't apply to {where}.")
 
 
 def seed_and_marking(options: Mapping[str, Any]) -> tuple[int, Marking]:

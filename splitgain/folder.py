@@ -11,9 +11,8 @@ from generator.recipe import Recipe
 from grader.classwork.identity import Directory
 from grader.intake.columns import described
 from grader.intake.tables import MOST_UNZIPPED_BYTES, read_bytes
-
-RECORD = "assignment.json"
-ANSWERS = "answers.xlsx"
+from splitgain.checksums import RECORD
+from splitgain.staging import recover
 
 
 def load_assignment(folder: Path) -> Assignment:
@@ -52,6 +51,7 @@ def load_graded(folder: Path) -> list[Graded]:
 
 def weaknesses(folder: Path, student: str) -> tuple[str, list[tuple[Recipe, str]]]:
     """A graded student's name, and each kind of question on which they erred with the mistake."""
+    recover(folder)
     assignment, graded = load_assignment(folder), load_graded(folder)
     if not graded:
         raise InputError(f"{folder} has not been graded yet.")

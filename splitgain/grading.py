@@ -3,10 +3,12 @@
 import math
 from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from importlib import import_module
 from os import PathLike
 from pathlib import Path
+
+from msgspec import structs
 
 from generator.answers import Quantity
 from generator.assignment import Assignment, Version
@@ -16,17 +18,19 @@ from grader.classwork.copying import resemblances
 from grader.classwork.identity import spelling_free
 from grader.classwork.overrides import Overrides, decisions, read_overrides
 from grader.classwork.papers import Paper, mark_script
-from grader.classwork.results import Results
-from grader.classwork.scripts import Script, sort_scripts
+from grader.classwork.results import Results, astray, pending
+from grader.classwork.scripts import Script, Sorted, sort_scripts
 from grader.intake.files import collect
 from grader.intake.submissions import Item
+from splitgain.checksums import OVERRIDES, publish_marks
 from splitgain.folder import load_assignment, load_graded
 from splitgain.outputs.collecting import write_mail_merge
 from splitgain.outputs.gradebooks import left_out_of_moodle, write_gradebooks, write_results
 from splitgain.outputs.questions import Sheet
 from splitgain.outputs.reports import class_report, feedback_page
 from splitgain.parallel import batched, spread
-from splitgain.staging import file_stem, staged
+from splitgain.staging import staged
+from splitgain.written import file_stem
 from templates import preload
 
 _BATCH = 20
@@ -40,78 +44,78 @@ def grade(
     directory: str | PathLike[str],
     files: str | PathLike[str] | Iterable[str | PathLike[str]],
     *,
+    encoding: str | None = None,
     force: bool = False,
 ) -> Results:
     """Mark the answers in these files, folders or zips, and rewrite the assignment's `graded/`."""
     folder = Path(directory)
     paths = [Path(files)] if isinstance(files, str | PathLike) else [Path(f) for f in files]
-    assignment = load_assignment(folder)
-    overrides = read_overrides(folder / "overrides.csv", assignment)
-    found = sort_scripts(assignment, collect(paths, assignment.asked), overrides)
-    if not force:
-        _refuse_to_drop(folder, found.scripts, overrides)
-        _refuse_to_lose_decisions(folder, assignment, overrides)
-
-    own = assignment.sheets.templates
-    own = own if own and Path(own).is_dir() else None
-    pages = _page_names(found.scripts)
     with staged(folder) as new:
-        graded = new / "graded"
+        assignment = load_assignment(folder)
+        overrides = read_overrides(folder / OVERRIDES, assignment)
+        found = sort_scripts(assignment, collect(paths, assignment, encoding), overrides)
+        if not force:
+            _refuse_to_drop(folder, found.scripts, overrides)
+            _refuse_to_lose_decisions(folder, assignment, overrides)
+
+        graded, pages = new / "graded", _page_names(found.scripts)
         (graded / "feedback").mkdir(parents=True)
-
-        def mark(lots: Sequence[_Lot]) -> tuple[list[Paper], _Keys]:
-            papers, keys = [], {}
-            for version, scripts in lots:
-                sheet = Sheet(assignment, version)
-                solutions = [question.solution for question in sheet.questions]
-                for script in scripts:
-                    paper, marks = mark_script(
-                        script, solutions, assignment.marking, overrides.voided
-                    )
-                    page = feedback_page(assignment, sheet, paper, marks, own)
-                    (graded / "feedback" / pages[paper.student]).write_bytes(page.encode())
-                    papers.append(paper)
-                keys[version.id] = _quantities(sheet)
-            return papers, keys
-
-        import_module("generator.exact")  # once here, and not in each worker
-        preload("html/parts.html.j2", "html/page.html.j2", "html/feedback.html.j2")
-        marked: dict[str, Paper] = {}
-        keys: _Keys = {}
-        for papers, more in spread(
-            mark,
-            _batches(assignment, found.scripts),
-            "Marking",
-            long=len(found.scripts) > _LONG_JOB,
-        ):
-            marked |= {paper.student: paper for paper in papers}
-            keys |= more
-        papers = [marked[script.person.key] for script in found.scripts]
-        copying = resemblances(papers, assignment.asked, keys, assignment.marking.margin)
-        review = [
-            *found.review,
-            *(item for paper in papers for item in paper.review),
-            *(Item(case.student, "copying", case.evidence) for case in copying),
-        ]
-        results = Results(
-            papers,
-            found.absent,
-            [item for item in review if not overrides.settles(item)],
-            [
-                *found.notes,
-                *left_out_of_moodle(papers, found.absent),
-                *(item for paper in papers for item in paper.notes),
-            ],
-            copying,
-            sorted(overrides.voided),
-        )
+        results = _marked(assignment, found, overrides, graded / "feedback", pages)
         write_results(results, graded / "results.json")
-        write_gradebooks(assignment, results, graded)
-        (graded / "report.html").write_bytes(class_report(assignment, results, pages, own).encode())
+        write_gradebooks(assignment, results, graded, folder.resolve().name)
+        (graded / "report.html").write_bytes(class_report(assignment, results, pages).encode())
         people = [(script.person, script.version) for script in found.scripts]
         people += [(version.owner, version) for version in found.absent if version.owner]
         write_mail_merge(assignment, people, graded / "mail-merge.csv", pages)
-    return results
+        return structs.replace(results, warnings=publish_marks(new, folder))
+
+
+def _marked(
+    assignment: Assignment,
+    found: Sorted,
+    overrides: Overrides,
+    feedback: Path,
+    pages: Mapping[str, str],
+) -> Results:
+    """Marks each script, and writes its page of feedback while its marks are at hand."""
+
+    def mark(lots: Sequence[_Lot]) -> tuple[list[Paper], _Keys]:
+        papers, keys = [], {}
+        for version, scripts in lots:
+            sheet = Sheet(assignment, version)
+            solutions = [question.solution for question in sheet.questions]
+            for script in scripts:
+                paper, marks = mark_script(script, solutions, assignment.marking, overrides.voided)
+                page = feedback_page(assignment, sheet, paper, marks)
+                (feedback / pages[paper.student]).write_bytes(page.encode())
+                papers.append(paper)
+            keys[version.id] = _quantities(sheet)
+        return papers, keys
+
+    import_module("generator.exact")  # once here, and not in each worker
+    preload("html/parts.html.j2", "html/page.html.j2", "html/feedback.html.j2")
+    marked: dict[str, Paper] = {}
+    keys: _Keys = {}
+    batches = _batches(assignment, found.scripts)
+    for papers, more in spread(mark, batches, "Marking", long=len(found.scripts) > _LONG_JOB):
+        marked |= {paper.student: paper for paper in papers}
+        keys |= more
+    papers = [marked[script.person.key] for script in found.scripts]
+    copying = resemblances(papers, assignment.asked, keys, assignment.marking.margin)
+    items = [
+        *found.review,
+        *astray(papers),
+        *(item for paper in papers for item in paper.review),
+        *(Item(case.student, "copying", case.evidence) for case in copying),
+    ]
+    review = [item for item in items if not overrides.settles(item)]
+    notes = [
+        *found.notes,
+        *left_out_of_moodle(papers, found.absent),
+        *(item for paper in papers for item in paper.notes),
+    ]
+    voided = sorted(overrides.voided)
+    return Results(papers, found.absent, review, notes, copying, voided, pending(papers, review))
 
 
 def _batches(assignment: Assignment, scripts: Sequence[Script]) -> list[Sequence[_Lot]]:
@@ -151,13 +155,13 @@ def _page_names(scripts: Sequence[Script]) -> dict[str, str]:
 
 
 def _refuse_to_lose_decisions(folder: Path, assignment: Assignment, overrides: Overrides) -> None:
-    """`graded/` is rewritten, and only `overrides.csv` is read."""
-    right = folder / "overrides.csv"
+    """Only `overrides.csv` is read."""
+    right = folder / OVERRIDES
     for name in ("graded/review.csv", "graded/overrides.csv"):
         if decisions(read_overrides(folder / name, assignment)) - decisions(overrides):
             raise InputError(
-                f"{folder / name} holds decisions, and would be rewritten. Move them to {right}, "
-                "or use --force to discard them."
+                f"{folder / name} holds decisions, but is not read. Move them to {right}, or "
+                "use --force to grade without them."
             )
     if not right.exists() and (other := next(folder.glob("overrides.*"), None)):
         raise InputError(f"{other} would not be read. Save it as {right}.")

@@ -1,6 +1,6 @@
 """`add`: sheets for late students, with nothing that was issued changed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -10,12 +10,14 @@ from generator.assignment import MOST_STUDENTS, Assignment, Person
 from generator.errors import InputError
 from grader.classwork.identity import Directory, spelling_free
 from grader.intake.columns import described
-from grader.intake.roster import read_roster
-from splitgain.folder import ANSWERS, RECORD, load_assignment
+from grader.intake.rosters.roster import read_roster
+from splitgain.checksums import ANSWERS, RECORD, publish_additions
+from splitgain.folder import load_assignment
 from splitgain.outputs.collecting import add_blank_answers
 from splitgain.outputs.sheets import write_sheets
-from splitgain.staging import Written, keep, staged
+from splitgain.staging import staged
 from splitgain.worksheets import dealt, write_record
+from splitgain.written import Written
 
 
 def add_students(
@@ -23,43 +25,46 @@ def add_students(
     students: Sequence[str] = (),
     *,
     roster: str | PathLike[str] | None = None,
+    columns: Mapping[str, str] | None = None,
+    encoding: str | None = None,
     versions: int = 0,
 ) -> Written:
     """Add a sheet for each student who has none or, with no roster, more unnamed versions."""
     folder = Path(directory)
-    before = load_assignment(folder)
-    if before.seed is None or len(before.recipes) != len(before.versions[0].problems):
-        raise InputError(f"{folder / RECORD} doesn't say how its problems were drawn.")
-    named = [
-        described(text.strip())
-        for text in ([students] if isinstance(students, str) else students)
-        if text.strip()
-    ]
-    listed, warnings = read_roster(Path(roster)) if roster else ([], [])
+    texts = [students] if isinstance(students, str) else students
+    named = [described(text) for text in texts if text.strip()]
+    if (columns or encoding) and not roster:
+        raise InputError(f"--{'column' if columns else 'encoding'} needs --roster.")
+    listed, notes = read_roster(Path(roster), columns or {}, encoding) if roster else ([], [])
+    with staged(folder) as new:
+        before = load_assignment(folder)
+        if before.seed is None or len(before.recipes) != len(before.versions[0].problems):
+            raise InputError(f"{folder / RECORD} doesn't say how its problems were drawn.")
+        assignment, warnings = _enlarged(before, named, listed, versions)
+        if added := assignment.versions[len(before.versions) :]:
+            warnings += write_sheets(assignment, new, only={version.id for version in added})
+            if (folder / ANSWERS).exists():
+                add_blank_answers(folder / ANSWERS, added, new / ANSWERS)
+        write_record(assignment, new)
+        warnings += publish_additions(new, folder)
+    return Written(folder, before.seed, len(added), warnings, notes)
+
+
+def _enlarged(
+    before: Assignment, named: Sequence[Person], listed: Sequence[Person], versions: int
+) -> tuple[Assignment, list[str]]:
     if before.has_roster and (versions or not (named or listed)):
         raise InputError("This assignment has a roster, so add students, by name or with --roster.")
     if not before.has_roster and (named or listed or versions < 1):
         raise InputError("This assignment has no roster, so add sheets with --versions.")
-
     known, newcomers = _sorted_out(before, [*named, *listed])
-    warnings += [
-        f"{person.key} already has a sheet." for person in named if person not in newcomers
-    ]
+    warnings = [f"{person.key} already has a sheet." for person in named if person not in newcomers]
     if len(before.versions) + len(newcomers) + versions > MOST_STUDENTS:
         raise InputError(f"An assignment holds at most {MOST_STUDENTS:,} versions.")
     fixed = before.versions[0].problems
     questions = [recipe or problem for recipe, problem in zip(before.recipes, fixed, strict=True)]
     assignment, reuse = dealt(known, questions, [*newcomers, *[None] * versions])
-    added = assignment.versions[len(before.versions) :]
-    with staged(folder) as new:
-        if added:
-            if (folder / "handouts").is_dir():
-                keep(folder / "handouts", new / "handouts")
-            warnings += write_sheets(assignment, new, only={version.id for version in added})
-            if (folder / ANSWERS).exists():
-                add_blank_answers(folder / ANSWERS, added, new / ANSWERS)
-        write_record(assignment, new)
-    return Written(folder, before.seed, len(added), warnings + reuse)
+    return assignment, warnings + reuse
 
 
 def _sorted_out(
@@ -85,6 +90,7 @@ def _sorted_out(
 def _is(person: Person, known: Person) -> bool:
     """For two who share a name or more. A namesake with an ID of their own is someone else."""
     pairs = [(person.id, known.id), (person.email, known.email)]
+    pairs += [(person.username, known.username)]
     pairs += [(person.canvas.id, known.canvas.id)] if person.canvas and known.canvas else []
     compared = [spelling_free(a) == spelling_free(b) for a, b in pairs if a and b]
     return any(compared) or not compared

@@ -54,7 +54,32 @@ accept = option(
     type=click.Choice(["any", "number", "fraction"]),
     help="Typed working too, a number alone, or only a fraction in lowest terms. [default: any]",
 )
-roster = option("--roster", metavar="FILE", help="A class list: text, CSV, xlsx or ods.")
+encoding = option(
+    "--encoding", metavar="NAME", help="Of text files, as cp1250. [default: detected]"
+)
+
+
+def _by_role(context: object, option: object, pairs: tuple[str, ...]) -> dict[str, str] | None:
+    columns: dict[str, str] = {}
+    for pair in pairs:
+        role, sign, title = pair.partition("=")
+        if not sign or columns.setdefault(role.strip(), title) != title:
+            raise click.BadParameter(f"Give ROLE=TITLE, once for each role, not {pair!r}.")
+    return columns or None
+
+
+roster = _group(
+    option("--roster", metavar="FILE", help="A class list: text, CSV, xlsx or ods."),
+    option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="ROLE=TITLE",
+        callback=_by_role,
+        help="Which of its columns is the name, first, last, id, email or username.",
+    ),
+    encoding,
+)
 
 conventions = _group(
     option(

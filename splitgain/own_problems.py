@@ -2,23 +2,28 @@
 
 import operator
 import re
-from collections.abc import Iterable, Sequence
+import sys
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from math import lcm
 from pathlib import Path
+from typing import Any
 
 from generator.criteria import criterion_named
-from generator.errors import InputError
+from generator.errors import InputError, at_place
 from generator.kinds.counts import CountsProblem, check_counts
 from generator.kinds.node import NodeProblem
 from generator.kinds.split import CompareProblem, SplitProblem
 from generator.problem import Problem
 from generator.splits import Counts
+from splitgain.drawing import converted
 
 # A split as text, "(3,1) (1,5)", or as its children's counts.
 SplitLike = str | Iterable[Iterable[int]]
 
 MOST_ROWS_ON_A_SHEET = 30
+_LISTS = ("counts", "categorical", "keep", "ignore")
+TABLE_KEYS = ("target", "weight", *_LISTS)
 _LONGEST = 20_000
 _GROUP = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _WRITTEN_SO = 'Write a split as its children\'s class counts, such as "(3,1) (1,5)".'
@@ -100,31 +105,41 @@ def counts_problem(
 
 def table_problem(
     path: Path,
-    target: str | None,
+    columns: Mapping[str, Any],
+    encoding: str | None,
     *,
     criterion: str,
     log: str,
     binary: bool,
-    ignore: Sequence[str],
     depth: int | None = None,
 ) -> tuple[Problem, list[str]]:
-    """A table to solve to some depth or, with no depth, to set on a sheet. Also its warnings."""
+    """A table to solve to some depth or, with no depth, to set on a sheet. Also its warnings.
+
+    `columns` has the keys of `TABLE_KEYS`. The path "-" is standard input.
+    """
     from generator.kinds.own_table import OwnTableProblem
     from generator.kinds.table import TableProblem
-    from grader.intake.records import read_records
+    from grader.intake.datasets.records import Columns, read_records
+    from grader.intake.tables import MOST_FILE_BYTES, check_size, read_bytes
 
-    if not target:
-        raise InputError("Name the column to predict with --target.")
     if "+" in criterion:
         raise InputError("A table is solved under one criterion at a time.")
     numeric = criterion_named(criterion, log).numeric
-    records, warnings = read_records(path, target, numeric=numeric, binary=binary, ignore=ignore)
+    lists = {k: [v] for k, v in columns.items() if isinstance(v, str) and k in _LISTS}
+    uses = converted({**columns, **lists}, Columns)
+    piped = str(path) == "-"
+    with at_place("Standard input" if piped else path):
+        data = sys.stdin.buffer.read(MOST_FILE_BYTES + 1) if piped else read_bytes(path)
+        check_size(len(data))
+        records, warnings = read_records(
+            path.name, data, uses, encoding, numeric=numeric, binary=binary
+        )
     if depth is not None:
         problem = OwnTableProblem(
             records=records, criterion=criterion, log=log, binary=binary, depth=depth
         )
         return problem, warnings
     if len(records.rows) > MOST_ROWS_ON_A_SHEET:
-        raise InputError(f"{path}: A table on a sheet has at most {MOST_ROWS_ON_A_SHEET} records.")
+        raise InputError(f"{path}: A table on a sheet has at most {MOST_ROWS_ON_A_SHEET} rows.")
     form = "binary" if binary else None
     return TableProblem(records=records, criterion=criterion, log=log, form=form), warnings

@@ -11,6 +11,8 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from generator.errors import InputError
+
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
@@ -68,12 +70,16 @@ def _workers() -> int:
 
 @contextmanager
 def _pool(workers: int, job: Callable[[int], Any]) -> Iterator["Executor"]:
-    from concurrent.futures import ProcessPoolExecutor
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
 
     pool = ProcessPoolExecutor(workers, get_context("fork"), _start, (job, os.getpid()))
     try:
         yield pool
+    except BrokenExecutor:
+        raise InputError(
+            "A worker process was killed, perhaps for want of memory. Nothing was changed."
+        ) from None
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -17,7 +17,7 @@ from generator.assignment import (
     Sheets,
     validate_problem,
 )
-from generator.errors import InputError, at_place, unknown
+from generator.errors import InputError, at_place
 from generator.options import posed
 from generator.problem import Problem
 from generator.recipe import Recipe
@@ -30,9 +30,10 @@ from splitgain.drawing import (
     converted,
     given,
     recipes_for,
+    refuse_idle,
     shared_out,
 )
-from splitgain.own_problems import counts_problem, table_problem
+from splitgain.own_problems import TABLE_KEYS, counts_problem, table_problem
 
 _LONGEST = {"title": 200, "instructions": 3000}
 
@@ -40,6 +41,8 @@ _LONGEST = {"title": 200, "instructions": 3000}
 class WorksheetOptions(DrawOptions, total=False):
     versions: int
     roster: str | PathLike[str]
+    columns: Mapping[str, str]
+    encoding: str
     title: str
     instructions: str
     formats: Sequence[Literal["pdf", "html"]]
@@ -63,14 +66,14 @@ class _Question(Struct):
     splits: list[str] | None = None
     parent: str | None = None
     table: str | None = None
-    target: str | None = None
-    ignore: tuple[str, ...] = ()
     binary: bool = False
 
 
 class _Class(Struct):
     versions: int | None = None
     roster: str | None = None
+    columns: dict[str, str] = {}
+    encoding: str | None = None
     questions: list[dict[str, Any]] = []
 
 
@@ -79,13 +82,15 @@ class Plan(Struct, frozen=True):
     questions: list[Recipe | Problem]  # a problem is the instructor's own, the same for all
     versions: int | None
     roster: str | None
+    columns: dict[str, str]
+    encoding: str | None
     warnings: list[str]
 
 
 _DRAWN_ONLY = ("kind", "count", "twist", "level", "classes", "children", "candidates")
 _GOES_WITH = {
     **dict.fromkeys(_DRAWN_ONLY, ("kind",)),
-    **dict.fromkeys(("target", "ignore", "binary"), ("table",)),
+    **dict.fromkeys((*TABLE_KEYS, "binary"), ("table",)),
     "parent": ("splits",),
     "form": ("kind", "splits"),
 }
@@ -99,7 +104,8 @@ def read_plan(config: Path | None, options: Mapping[str, Any]) -> Plan:
     with at_place(config):
         stored = _stored(config)
         if {"versions", "roster"} & set(chosen):
-            stored = {key: stored[key] for key in stored if key not in ("versions", "roster")}
+            outranked = {"versions", "roster", *(("columns",) if "versions" in chosen else ())}
+            stored = {key: stored[key] for key in stored if key not in outranked}
         return _plan(stored | chosen, config.parent)
 
 
@@ -128,6 +134,10 @@ def _plan(options: dict[str, Any], home: Path) -> Plan:
         raise InputError("Give --versions or --roster, not both: a roster has a version a student.")
     if group.versions is not None and not 1 <= group.versions <= MOST_STUDENTS:
         raise InputError(f"versions must be from 1 to {MOST_STUDENTS:,}, not {group.versions}.")
+    if group.columns and not group.roster:
+        raise InputError("--column needs --roster.")
+    if group.encoding and not (group.roster or any("table" in each for each in group.questions)):
+        raise InputError("--encoding needs --roster, or a question with a table.")
     sheets, marking = record(Sheets), record(Marking)
     if not sheets.formats or (sheets.fillable and "pdf" not in sheets.formats):
         raise InputError("A fillable handout is a PDF." if sheets.formats else "Name a format.")
@@ -145,7 +155,7 @@ def _plan(options: dict[str, Any], home: Path) -> Plan:
         raise InputError("With [[questions]], the kind and the count belong to each of them.")
     for number, table in enumerate(group.questions, 1):
         with at_place(f"[[questions]] number {number}"):
-            own = given(table, (*RECIPE_KEYS, *_Question.__struct_fields__))
+            own = given(table, (*RECIPE_KEYS, *TABLE_KEYS, *_Question.__struct_fields__))
             spec = converted(own, _Question)
             for question in _questions(spec, own, options, home, marking, warnings):
                 questions.append(question)
@@ -153,9 +163,12 @@ def _plan(options: dict[str, Any], home: Path) -> Plan:
                     worth[len(questions)] = spec.points
     if len(questions) > MOST_QUESTIONS:
         raise InputError(f"A version holds at most {MOST_QUESTIONS} questions.")
+    refuse_idle(options, questions)
     marking = _with_points(marking, questions, worth)
     blank = structs.replace(blank, sheets=sheets, marking=marking)
-    return Plan(blank, questions, group.versions, group.roster, warnings)
+    return Plan(
+        blank, questions, group.versions, group.roster, group.columns, group.encoding, warnings
+    )
 
 
 def _normalised(options: dict[str, Any]) -> dict[str, Any]:
@@ -221,18 +234,20 @@ def _questions(
         kinds = [own["kind"]] if "kind" in own else []
         # What is set for the whole assignment passes over the kinds that can't take it.
         shared = [key for key in ("criterion", "form", "twist") if key not in own]
-        return shared_out(recipes_for(kinds, settings, shared), spec.count, MOST_QUESTIONS)
+        recipes = recipes_for(kinds, settings, shared)
+        refuse_idle(own, recipes)
+        return shared_out(recipes, spec.count, MOST_QUESTIONS)
     recipe = recipes_for(
         (), {key: settings[key] for key in settings if key not in ("form", "twist")}
     )[0]
     if spec.table is not None:
         problem, found = table_problem(
             home / spec.table,
-            spec.target,
+            {key: own[key] for key in TABLE_KEYS if key in own},
+            options.get("encoding"),
             criterion=recipe.criterion,
             log=recipe.log,
             binary=spec.binary,
-            ignore=spec.ignore,
         )
         warnings += found
     else:
@@ -241,6 +256,7 @@ def _questions(
         )
     problem = posed(problem, recipe, marking.precision, Random(str(problem.twin())))
     validate_problem(problem)
+    refuse_idle(own, [problem])
     return [problem]
 
 
@@ -252,12 +268,7 @@ def _with_points(
         return marking
     sample = Dealer(0, marking.precision).version(0, questions)
     asked = [[f"Q{n}.{step}" for step in problem.asked] for n, problem in enumerate(sample, 1)]
-    names = {
-        step.split(".", cut)[-1]: None for steps in asked for step in steps for cut in range(5)
-    }
-    for name in marking.points:
-        if name not in names:
-            raise unknown("step in points", name, names)
+    marking.check_points(step for steps in asked for step in steps)
     points = dict(marking.points)
     for number, total in worth.items():
         shares = {step: marking.points_for(step) for step in asked[number - 1]}

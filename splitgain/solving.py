@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from generator.answers import Members
 from generator.errors import InputError, unknown
-from generator.precision import Precision
+from generator.precision import Precision, tidy
 from generator.settings import Accept, Marking
 from generator.solution import Solution
 from splitgain.drawing import joined
@@ -49,7 +49,7 @@ class Solved(Struct, frozen=True):
         """Write the working as a .pdf or .html file. Returns warnings."""
         from generator.assignment import Assignment, Sheets, Version
         from splitgain.outputs.sheets import write_solution
-        from splitgain.staging import staged_file
+        from splitgain.written import staged_file
 
         path = Path(path)
         if path.suffix.lower() not in (".pdf", ".html"):
@@ -59,8 +59,10 @@ class Solved(Struct, frozen=True):
             sheets=Sheets(paper=paper),
             versions=(Version(id="", problems=(self.solution.problem,)),),
         )
-        with staged_file(path, force) as new:
-            return write_solution(assignment, new)
+        warnings: list[str] = []
+        with staged_file(path, force, warnings) as new:
+            warnings += write_solution(assignment, new)
+        return warnings
 
     def __str__(self) -> str:
         return working_text(self.solution)
@@ -96,8 +98,13 @@ def solve(
 
 def solve_table(
     table: str | PathLike[str],
-    target: str,
+    target: str | None = None,
     *,
+    counts: Sequence[str] = (),
+    weight: str | None = None,
+    categorical: Sequence[str] = (),
+    keep: Sequence[str] = (),
+    encoding: str | None = None,
     binary: bool = False,
     tree: bool = False,
     depth: int | None = None,
@@ -113,11 +120,12 @@ def solve_table(
         raise InputError(f"depth must be from 1 to {MOST_DEPTH}, not {depth}.")
     problem, warnings = table_problem(
         Path(table),
-        target,
+        {"target": target, "counts": counts, "weight": weight}
+        | {"categorical": categorical, "keep": keep, "ignore": ignore},
+        encoding,
         criterion=joined(criterion),
         log=str(log),
         binary=binary,
-        ignore=[ignore] if isinstance(ignore, str) else ignore,
         depth=depth or (MOST_DEPTH if tree else 1),
     )
     assert isinstance(problem, OwnTableProblem)
@@ -140,7 +148,7 @@ def check(
     points: Mapping[str, float] | None = None,
 ) -> Checked:
     """Mark typed answers, by step. The steps in `answers` are the ones asked."""
-    from grader.marking.marker import mark_problem, tidy
+    from grader.marking.marker import mark_problem
 
     marking = Marking(
         places=places,
@@ -159,6 +167,7 @@ def check(
         if step in typed:
             raise InputError(f"{step} is answered twice.")
         typed[step] = "" if text is None else str(text)
+    marking.check_points(steps.values())
     marks = mark_problem(solution, typed, marking)
     score = sum(mark.credit * marking.points_for(step) for step, mark in marks.items())
     return Checked(tidy(score), tidy(sum(map(marking.points_for, marks))), marks)

@@ -1,7 +1,6 @@
 """`worksheet`: draws an assignment and writes its folder."""
 
 from collections.abc import Sequence
-from itertools import count
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -19,8 +18,8 @@ from generator.errors import InputError
 from generator.problem import Problem
 from generator.recipe import Recipe
 from generator.sampling import Dealer, fresh_seed, places
+from splitgain.checksums import ANSWERS, RECORD, issued_files, publish_assignment
 from splitgain.drawing import offers
-from splitgain.folder import ANSWERS, RECORD, load_assignment
 from splitgain.outputs.collecting import (
     write_blank_answers,
     write_form_questions,
@@ -28,14 +27,10 @@ from splitgain.outputs.collecting import (
 )
 from splitgain.outputs.sheets import warm_up, write_sheets
 from splitgain.plan import WorksheetOptions, read_plan
-from splitgain.staging import Written, keep, refuse_to_replace, staged
+from splitgain.staging import staged
+from splitgain.written import Written, refuse_to_replace
 
 MOST_PROBLEMS = 200_000
-_WRITTEN = (
-    *(RECORD, ANSWERS, "handouts", "solutions.pdf", "solutions.html"),
-    *("form-questions.txt", "mail-merge.csv"),
-)
-_MARKING = ("overrides.csv", "graded")
 
 
 def worksheet(
@@ -47,24 +42,22 @@ def worksheet(
 ) -> Written:
     """Write an assignment. The options are those of a `config` file, and outrank it."""
     folder = Path(directory)
-    refuse_to_replace((folder / name for name in _WRITTEN), force)
     plan = read_plan(Path(config) if config else None, options)
     people: Sequence[Person | None] = [None] * (plan.versions or 1)
+    notes: list[str] = []
     if plan.roster:
-        from grader.intake.roster import read_roster
+        from grader.intake.rosters.roster import read_roster
 
-        people, found = read_roster(Path(plan.roster))
-        plan.warnings.extend(found)
+        people, notes = read_roster(Path(plan.roster), plan.columns, plan.encoding)
     if len(people) * len(plan.questions) > MOST_PROBLEMS:
         raise InputError(f"An assignment holds at most {MOST_PROBLEMS:,} problems in all.")
 
     seed = fresh_seed() if plan.blank.seed is None else plan.blank.seed
     recipes = tuple(each if isinstance(each, Recipe) else None for each in plan.questions)
     blank = structs.replace(plan.blank, seed=seed, recipes=recipes)
-    assignment, warnings = dealt(blank, plan.questions, people)
-    replacing = (folder / RECORD).exists()
-    with staged(folder, remove=(*_WRITTEN, *_MARKING) if replacing else ()) as new:
-        warnings += _set_aside(folder, new) if replacing else []
+    with staged(folder) as new:
+        refuse_to_replace((folder / name for name in issued_files(folder)), force)
+        assignment, warnings = dealt(blank, plan.questions, people)
 
         def write_the_rest() -> None:
             write_blank_answers(assignment, new / ANSWERS)
@@ -72,7 +65,8 @@ def worksheet(
             write_record(assignment, new)
 
         warnings += write_sheets(assignment, new, also=write_the_rest)
-    return Written(folder, seed, len(people), plan.warnings + warnings)
+        warnings += publish_assignment(new, folder)
+    return Written(folder, seed, len(people), plan.warnings + warnings, notes)
 
 
 def dealt(
@@ -103,23 +97,3 @@ def write_record(assignment: Assignment, folder: Path) -> None:
     if assignment.has_roster:
         people = [(version.owner, version) for version in assignment.versions if version.owner]
         write_mail_merge(assignment, people, folder / "mail-merge.csv")
-
-
-def _set_aside(folder: Path, new: Path) -> list[str]:
-    """Marking done for the old assignment must neither be lost nor apply to the new one."""
-    from grader.intake.files import collect
-
-    marking = [name for name in _MARKING if (folder / name).exists()]
-    try:
-        typed = (folder / ANSWERS).exists() and bool(
-            collect([folder / ANSWERS], load_assignment(folder).asked).submissions
-        )
-    except InputError:
-        typed = True
-    if not (marking or typed):
-        return []
-    shelf = next(name for n in count(1) if not (folder / (name := f"replaced-{n}")).exists())
-    for name in (RECORD, ANSWERS, *marking):
-        if (folder / name).exists():
-            keep(folder / name, new / shelf / name)
-    return [f"The old assignment had answers or marks, which are kept in {folder / shelf}."]

@@ -6,12 +6,13 @@ from html import escape
 
 Notation = dict[str, Callable[..., str]]
 
-_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+# What no page can show, and XML can't hold even when escaped.
+CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def typst_string(text: str) -> str:
     """A string literal, inside which nothing is markup."""
-    text = _CONTROLS.sub("", text).replace("\\", "\\\\").replace('"', '\\"')
+    text = CONTROLS.sub("", text).replace("\\", "\\\\").replace('"', '\\"')
     return '"' + text.replace("\n", "\\n").replace("\t", " ") + '"'
 
 

@@ -112,6 +112,7 @@ class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
     gap: tuple[int, int] = (0, 0)  # the child and the class
 
     topic: ClassVar[str] = "A missing count"
+    sizes: ClassVar[tuple[str, ...]] = ("classes", "children")
     own_mistakes: ClassVar[tuple[Mistake, ...]] = _MISTAKES
     forms: ClassVar[tuple[str, ...]] = ("from-totals", "from-impurity")
     fits_a_card: ClassVar[bool] = False

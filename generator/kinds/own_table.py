@@ -104,10 +104,11 @@ class OwnTableProblem(RecordsProblem, frozen=True, kw_only=True, dict=True):
     def outline(self, node: Grown | None = None) -> dict[str, object]:
         """The tree as plain data."""
         node, scorer = node or self.tree, self.scorer
+        size = self.records.target.size(node.rows)
         if node.winner is None:
-            return {"predict": scorer.leaf(node.rows), "records": len(node.rows)}
+            return {"predict": scorer.leaf(node.rows), "records": size}
         branches = dict(zip(node.winner.branches, map(self.outline, node.children), strict=True))
-        return {"split": node.winner.column.name, "records": len(node.rows), "branches": branches}
+        return {"split": node.winner.column.name, "records": size, "branches": branches}
 
     def _node(self, node: Grown, scorer: Scorer) -> Node:
         if node.winner is None:

@@ -40,7 +40,7 @@ class RecordsProblem(Problem, frozen=True, kw_only=True):
 
     def introduction(self) -> list[Block]:
         records = self.records
-        lead = f"{records.opening} The data are {len(records.rows)} {records.unit}."
+        lead = f"{records.opening} The data are {records.size} {records.unit}."
         return [lead.strip(), records.figure()]
 
     def recap(self) -> list[Block]:

@@ -31,6 +31,7 @@ class RegressionProblem(RecordsProblem, frozen=True, kw_only=True, tag="regressi
     criterion: str = "rss"
 
     topic: ClassVar[str] = "A regression split"
+    sizes: ClassVar[tuple[str, ...]] = ("candidates",)
     outcomes: ClassVar[tuple[str, ...]] = ("numbers",)
     usual_criterion: ClassVar[str] = "rss"
     card_steps: ClassVar[tuple[str, ...]] = ("A.child1",)

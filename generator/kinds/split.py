@@ -28,6 +28,7 @@ class SplitProblem(CountsProblem, frozen=True, kw_only=True, tag="split"):
     layout: str = "table"
 
     topic: ClassVar[str] = "Gain of a split"
+    sizes: ClassVar[tuple[str, ...]] = ("classes", "children")
     forms: ClassVar[tuple[str, ...]] = ("equal-weights",)
     twists: ClassVar[tuple[str, ...]] = ("no-gain", "equal-sizes")
     compares: ClassVar[bool] = False
@@ -226,6 +227,7 @@ class SplitProblem(CountsProblem, frozen=True, kw_only=True, tag="split"):
 
 class CompareProblem(SplitProblem, frozen=True, kw_only=True, tag="compare"):
     topic: ClassVar[str] = "The best of several splits"
+    sizes: ClassVar[tuple[str, ...]] = ("classes", "children", "candidates")
     twists: ClassVar[tuple[str, ...]] = TWISTS
     compares: ClassVar[bool] = True
     card_steps: ClassVar[tuple[str, ...]] = ()

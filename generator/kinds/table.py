@@ -37,6 +37,7 @@ class TableProblem(RecordsProblem, frozen=True, kw_only=True, tag="table"):
     form: str | None = None
 
     topic: ClassVar[str] = "The best attribute of a table"
+    sizes: ClassVar[tuple[str, ...]] = ("classes", "children", "candidates")
     forms: ClassVar[tuple[str, ...]] = ("binary",)
     card_steps: ClassVar[tuple[str, ...]] = ("A.child1",)
 
@@ -100,7 +101,7 @@ class TableProblem(RecordsProblem, frozen=True, kw_only=True, tag="table"):
         }
 
     def sound_variants(self) -> Sequence[Variant]:
-        return (over_known_total(len(self.records.rows)),)
+        return (over_known_total(self.records.size),)
 
     def steps(self) -> list[Step]:
         rows, trials = self.records.rows, self._trials()

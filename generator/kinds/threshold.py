@@ -84,6 +84,7 @@ _MISTAKES = (
 
 class ThresholdProblem(RecordsProblem, frozen=True, kw_only=True, tag="threshold"):
     topic: ClassVar[str] = "The best threshold"
+    sizes: ClassVar[tuple[str, ...]] = ("classes", "candidates")
     own_mistakes: ClassVar[tuple[Mistake, ...]] = _MISTAKES
     card_steps: ClassVar[tuple[str, ...]] = ("B.child1",)
 

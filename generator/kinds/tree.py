@@ -63,6 +63,7 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
     nodes: tuple[str, ...] = _NODES[0]  # those that are split
 
     topic: ClassVar[str] = "Growing a tree"
+    sizes: ClassVar[tuple[str, ...]] = ("classes", "candidates")
     own_mistakes: ClassVar[tuple[Mistake, ...]] = (_STALE_PARENT,)
     card_steps: ClassVar[tuple[str, ...]] = ("L.parent",)
     branches: ClassVar[bool] = True

@@ -10,6 +10,8 @@ from generator.errors import InputError
 from grader.intake.submissions import Item, Submission
 from grader.intake.times import WEEKS_APART, is_after
 
+MERGED = "merged"  # as a ruling: each step's latest answer, from whichever attempt
+
 
 class Chosen(Struct, frozen=True):
     submission: Submission
@@ -22,16 +24,17 @@ def choose_attempt(
 ) -> Chosen:
     """`ruled` is the source of the attempt that the instructor picked, if they did."""
     attempts = [_near_due(attempt, assignment.due) for attempt in attempts]
-    if ruled is not None and ruled.casefold() not in [each.source.casefold() for each in attempts]:
+    known = [MERGED, *(each.source.casefold() for each in attempts)]
+    if ruled is not None and ruled.casefold() not in known:
         sources = "; ".join(attempt.source for attempt in attempts)
         raise InputError(f"overrides.csv: {student} has no attempt {ruled!r}, only: {sources}.")
     # Files that hold different steps are parts of the work, each with attempts of its own.
     parts: list[list[Submission]] = []
     for attempt in attempts:
-        part = next((p for p in parts if p[0].answers.keys() & attempt.answers.keys()), None)
-        if part is None:
-            parts.append(part := [])
-        part.append(attempt)
+        steps = attempt.answers.keys()
+        shared = [part for part in parts if any(steps & each.answers.keys() for each in part)]
+        parts = [part for part in parts if part not in shared]
+        parts.append([*(each for part in shared for each in part), attempt])
     chosen = [_choose(student, part, assignment, ruled) for part in parts]
     picks = [each.submission for each in chosen]
     return Chosen(
@@ -61,6 +64,8 @@ def _choose(
     review = []
     if named := [each for each in attempts if each.source.casefold() == (ruled or "").casefold()]:
         chosen = named[0]
+    elif (ruled or "").casefold() == MERGED:
+        return Chosen(_merged(attempts), [], [])
     else:
         late = [attempt for attempt in attempts if _is_late(attempt, assignment)]
         timely = [attempt for attempt in attempts if attempt not in late] or late
@@ -74,7 +79,13 @@ def _choose(
                 f"The time {chosen.unread_time} can't be read, so it may be after the due time."
             )
             review.append(Item(student, "attempt", reason, source=chosen.source))
-        if not sure:
+        if fuller := [each.source for each in timely if _answered(each) - _answered(chosen)]:
+            reason = (
+                f"This attempt was marked, but it leaves out answers given in {'; '.join(fuller)}. "
+                f"To take each step's latest answer, put {MERGED} in read_as."
+            )
+            review.append(Item(student, "attempt", reason, source=chosen.source))
+        elif not sure:
             others = "; ".join(attempt.source for attempt in timely if attempt is not chosen)
             reason = (
                 f"Attempts differ, and their times don't show which is the {assignment.attempt}. "
@@ -92,6 +103,23 @@ def _choose(
         if attempt is not chosen
     ]
     return Chosen(chosen, review, notes)
+
+
+def _answered(attempt: Submission) -> set[str]:
+    return {step for step, text in attempt.answers.items() if text.strip()}
+
+
+def _merged(attempts: Sequence[Submission]) -> Submission:
+    """Where times don't tell, the attempt that was named later is the later one."""
+    left, newest_first = list(attempts), []
+    while left:
+        newest_first.append(_by_time(left, latest=True)[0])
+        left.remove(newest_first[-1])
+    answers = {step: "" for each in attempts for step in each.answers}
+    for each in reversed(newest_first):
+        answers |= {step: each.answers[step] for step in _answered(each)}
+    source = " + ".join(each.source for each in newest_first)
+    return structs.replace(newest_first[0], answers=answers, source=source)
 
 
 def _is_late(attempt: Submission, assignment: Assignment) -> bool:

@@ -28,6 +28,18 @@ def _letters(name: str) -> str:
     return "~" + "".join(sorted(_unordered(name).replace(" ", "")))
 
 
+def _mailbox(address: str) -> str:
+    return _exact(address).partition("@")[0]
+
+
+def same_name(a: str, b: str) -> bool:
+    """Whether one name is the other, or a shorter form of it: "Lee, A." for "Ann Marie Lee"."""
+    short, full = sorted(
+        (_unordered(name).split() for name in (a, b)), key=lambda w: len("".join(w))
+    )
+    return all(any(word.startswith(part) for word in full) for part in short)
+
+
 def spelling_free(text: str) -> str:
     """The same for an ID with or without its zeros, and a name in any order."""
     return _unpadded(text) or " ".join(sorted(_exact(text.replace(",", " ")).split()))
@@ -41,15 +53,26 @@ class Directory:
         self._exact: dict[str, set[int]] = defaultdict(set)
         self._loose: dict[str, set[int]] = defaultdict(set)
         self._canvas: dict[str, set[int]] = defaultdict(set)
+        # A user name is often an address's first part, where only one of the two is known.
+        self._mailboxes: dict[str, set[int]] = defaultdict(set)
+        self._addressless: dict[str, set[int]] = defaultdict(set)
         for index, person in enumerate(people):
             login = person.canvas.login if person.canvas else ""
-            for text in filter(None, (person.key, person.id, person.email, person.name, login)):
+            known = person.key, person.id, person.email, person.name, person.username, login
+            for text in filter(None, known):
                 self._exact[_exact(text)].add(index)
             for text in filter(None, (_unpadded(person.id), _unordered(person.name))):
                 self._loose[text].add(index)
             self._loose[_letters(person.name)].add(index)
             if person.canvas:
                 self._canvas[person.canvas.id].add(index)
+            if person.email:
+                self._mailboxes[_mailbox(person.email)].add(index)
+            elif username := person.username or login:
+                self._addressless[_exact(username)].add(index)
+        for index, person in enumerate(people):  # "ann" may be ann@..., or any other Ann
+            for word in self._mailboxes.keys() & set(_unordered(person.name).split()):
+                self._mailboxes[word].add(index)
 
     def _clues(self, person: Person) -> Iterator[tuple[set[int], set[int]]]:
         """For each thing that is known of a student, whom it fits exactly, and whom at all."""
@@ -57,12 +80,14 @@ class Directory:
         if person.canvas and (fits := self._canvas.get(person.canvas.id)):
             yield fits, fits
             name = ""
-        elif person.canvas and name.isalpha():
+        elif person.canvas and name and not {" ", ","} & set(name):
             yield set(), self._loose.get(_letters(name), set())
             name = ""
-        for text in filter(None, (person.id, person.email, name)):
+        for text in filter(None, (person.id, person.email, person.username, name)):
             exact = self._exact.get(_exact(text), set())
-            yield exact, exact | self._loose.get(_unpadded(text) or _unordered(text), set())
+            loose = exact | self._loose.get(_unpadded(text) or _unordered(text), set())
+            by_part = self._addressless if "@" in text else self._mailboxes
+            yield exact, loose or by_part.get(_mailbox(text), set())
 
     def knows(self, person: Person) -> bool:
         """Whether each thing that is said of a student fits somebody."""
@@ -79,8 +104,8 @@ class Directory:
             fits = {hint} if hint is not None and hint in fits else exact or fits
         return fits, set.union(*(loose for _, loose in clues))
 
-    def nearest(self, person: Person) -> str | None:
+    def nearest(self, person: Person) -> Person | None:
         for text in filter(None, (person.id, person.email, person.name)):
             for near in get_close_matches(_exact(text), self._exact, n=1, cutoff=0.8):
-                return self.people[min(self._exact[near])].key
+                return self.people[min(self._exact[near])]
         return None

@@ -10,12 +10,13 @@ from msgspec import Struct, structs
 
 from generator.answers import Answer
 from generator.assignment import Person
+from generator.precision import tidy
 from generator.settings import Marking, Verdict
 from generator.solution import Solution
 from grader.classwork.scripts import Script
 from grader.intake.mangled import date_readings, lost_its_comma
 from grader.intake.submissions import Item
-from grader.marking.marker import Mark, Ruling, mark_problem, tidy
+from grader.marking.marker import Mark, Ruling, mark_problem
 from grader.typed.readings import Figure
 
 
@@ -50,6 +51,11 @@ class Paper(Struct, frozen=True):
     @property
     def out_of(self) -> float:
         return tidy(sum(worth for _, worth in self.questions.values()))
+
+    @property
+    def percent(self) -> float | None:
+        earned, worth = map(sum, zip((0, 0), *self.questions.values(), strict=True))
+        return tidy(100 * earned / worth) if worth else None
 
     @property
     def mistakes(self) -> list[str]:

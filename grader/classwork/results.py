@@ -1,5 +1,7 @@
 """A graded class: the record behind `results.json`."""
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Any
 
 import msgspec
@@ -7,8 +9,12 @@ from msgspec import Struct
 
 from generator.assignment import Version
 from grader.classwork.copying import Resemblance
+from grader.classwork.identity import Directory
 from grader.classwork.papers import Paper
+from grader.intake.columns import described
 from grader.intake.submissions import Item
+
+_FEWEST_FOR_A_CLASS = 3
 
 
 class Results(Struct, frozen=True):
@@ -18,6 +24,8 @@ class Results(Struct, frozen=True):
     notes: list[Item]  # what was settled by rule, and is only for the record
     copying: list[Resemblance]
     voided: list[int]
+    pending: list[str]  # the students whose marks may still change in review
+    warnings: list[str] = []
 
     def to_dict(self) -> dict[str, Any]:
         return {"students": [paper.to_dict() for paper in self.papers], **self.remainder()}
@@ -25,9 +33,33 @@ class Results(Struct, frozen=True):
     def remainder(self) -> dict[str, Any]:
         """All of `to_dict` but the students, which a large class writes one at a time."""
         return {
-            "review": msgspec.to_builtins(self.review),
-            "notes": msgspec.to_builtins(self.notes),
+            "review": [item.to_dict() for item in self.review],
+            "notes": [item.to_dict() for item in self.notes],
             "absent": [version.student for version in self.absent],
             "copying": msgspec.to_builtins(self.copying),
             "voided": [f"Q{number}" for number in self.voided],
+            "pending": self.pending,
         }
+
+
+def pending(papers: Sequence[Paper], review: Sequence[Item]) -> list[str]:
+    """The marked students whom an open item may concern."""
+    keys = {paper.student for paper in papers}
+    directory = Directory([paper.person for paper in papers] if review else [])
+    found = {item.student for item in review}
+    for item in review:
+        unsure = item.student not in keys and item.step != "absent"
+        for person in item.concerns or [described(item.student)] * unsure:
+            fits, near = (set(), set()) if person.key in keys else directory.find(person)
+            found |= {person.key, *(papers[place].student for place in fits or near)}
+    return [paper.student for paper in papers if paper.student in found]
+
+
+def astray(papers: Sequence[Paper]) -> list[Item]:
+    """A file with no versions in it can't be told for another week's until it is marked."""
+    verdicts = Counter(each.verdict for paper in papers for each in paper.outcomes)
+    unexplained = sum(len(paper.unexplained) for paper in papers)
+    if len(papers) < _FEWEST_FOR_A_CLASS or unexplained <= 10 * max(1, verdicts["correct"]):
+        return []
+    reason = "Hardly any number fits its sheet. Are these another assignment's answers?"
+    return [Item("", "file", reason, concerns=tuple(paper.person for paper in papers))]

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 
 from msgspec import Struct, structs
 
-from generator.assignment import Assignment, Person, Version
+from generator.assignment import Assignment, Person, Version, is_version_id
 from generator.errors import InputError
 from generator.wording import listed
 from grader.classwork.attempts import choose_attempt
-from grader.classwork.identity import Directory, spelling_free
+from grader.classwork.enrolment import Enrolment
+from grader.classwork.identity import Directory
 from grader.classwork.overrides import Overrides
 from grader.intake.columns import described, squeezed
 from grader.intake.submissions import Intake, Item, Submission
@@ -39,19 +40,22 @@ def sort_scripts(assignment: Assignment, intake: Intake, overrides: Overrides) -
     result.review += intake.review
     attempts: dict[int, list[Submission]] = defaultdict(list)
     for submission in intake.submissions:
+        if submission.hearsay and not sorter.directory.knows(submission.uploader or Person()):
+            submission = structs.replace(submission, uploader=None)
         place = sorter.on_roster(submission) if assignment.has_roster else sorter.enrol(submission)
         if place is not None:
             attempts[place].append(submission)
 
-    for place, person in enumerate(sorter.people):
+    for place, person in enumerate(sorter.people or sorter.enrolment.people):
+        version = sorter.issued[place] if sorter.issued else None
         if place in attempts:
-            sorter.add_script(person, sorter.issued[place], attempts[place])
-        elif version := sorter.issued[place]:
+            sorter.add_script(person, version, attempts[place])
+        elif version:
             result.absent.append(version)
             reason = "No answers that could be marked were found, so this student has no grade."
             result.review.append(Item(person.key, "absent", reason))
     for row in intake.unanswered if not assignment.has_roster else ():
-        if spelling_free(row.person.key) not in sorter.enrolled:
+        if not sorter.enrolment.has(row.person):
             reason = "This row has a name and no answers, so the student has no grade."
             result.review.append(Item(row.person.key, "absent", reason, source=row.source))
     result.review += _missing_columns(result.scripts, assignment.asked)
@@ -67,11 +71,11 @@ class _Sorter:
     def __init__(self, assignment: Assignment, overrides: Overrides) -> None:
         self.assignment, self.overrides, self.result = assignment, overrides, Sorted()
         self.versions = {squeezed(version.id): version for version in assignment.versions}
-        self.issued: list[Version | None] = [v for v in assignment.versions if v.owner]
+        self.issued = [v for v in assignment.versions if v.owner]
         self.people = [version.owner for version in assignment.versions if version.owner]
-        self.places = {version.id: i for i, version in enumerate(self.issued) if version}
+        self.places = {version.id: i for i, version in enumerate(self.issued)}
         self.directory = Directory(self.people)
-        self.enrolled: dict[str, dict[str, int]] = defaultdict(dict)  # by who, then by version
+        self.enrolment = Enrolment()
         self.doubtful: set[str] = set()  # the sources of work that may be someone else's
 
     def _typed_version(self, submission: Submission) -> Version | None:
@@ -83,8 +87,10 @@ class _Sorter:
     def _ruled_student(self, submission: Submission) -> str | None:
         return self.overrides.setting("student", submission.source, self._label(submission))
 
-    def _report(self, student: str, about: str, reason: str, submission: Submission) -> None:
-        self.result.review.append(Item(student, about, reason, source=submission.source))
+    def _report(
+        self, student: str, about: str, reason: str, submission: Submission, *concerns: Person
+    ) -> None:
+        self.result.review.append(Item(student, about, reason, "", submission.source, concerns))
 
     def on_roster(self, submission: Submission) -> int | None:
         label = self._label(submission)
@@ -108,17 +114,16 @@ class _Sorter:
             self._weigh(submission, self.people[min(fits)])
             return fits.pop()
         if near:
-            names = listed([self.people[place].key for place in sorted(fits or near)], "or")
-            reason = f"This could be {names}, so it was not marked."
+            maybe = [self.people[place] for place in sorted(fits or near)]
+            reason = f"This could be {listed((p.key for p in maybe), 'or')}, so it was not marked."
             label = submission.source  # the name alone would settle other rows too
         else:
-            guess = self.people[hint].key if hint is not None else None
-            guess = guess or self.directory.nearest(submission.person)
+            guess = self.directory.nearest(submission.person) if hint is None else self.people[hint]
+            maybe = [guess] if guess else []
             reason = "This student is not on the roster, so the work was not marked."
-            reason += f" Is it {guess}?" if guess else ""
-        self._report(
-            label or submission.source, "student", f"{_signed(submission)} {reason}", submission
-        )
+            reason += f" Is it {guess.key}?" if guess else ""
+        reason = f"{_signed(submission)} {reason}"
+        self._report(label or submission.source, "student", reason, submission, *maybe)
         return None
 
     def _weigh(self, submission: Submission, student: Person) -> None:
@@ -126,14 +131,14 @@ class _Sorter:
         knows, signed, uploader = self.directory.knows, submission.person, submission.uploader
         odd_id = student.id and not knows(Person(id=signed.id))
         odd_uploader = uploader and student.name and not knows(uploader)
-        if odd_id or odd_uploader or not knows(signed):
+        foreign = is_version_id(submission.version) and not self._typed_version(submission)
+        if odd_id or odd_uploader or foreign or not knows(signed):
             self.doubtful.add(submission.source)
         if odd_id or odd_uploader:
             reason = f"{_signed(submission)} Only part of that fits {student.key}. Is it theirs?"
-            self._report(submission.source, "student", reason, submission)
+            self._report(submission.source, "student", reason, submission, student)
 
     def enrol(self, submission: Submission) -> int | None:
-        """With no roster, whoever hands work in is in the class."""
         person = submission.person if submission.person.key else submission.uploader or Person()
         if ruled := self._ruled_student(submission):
             person = described(ruled)
@@ -144,21 +149,10 @@ class _Sorter:
             reason = "This work has no name on it, so it was not marked."
             self._report(submission.source, "student", reason, submission)
             return None
-        # Namesakes are told apart by their versions, so that neither one's work is lost.
-        places, on = self.enrolled[spelling_free(person.key)], version.id if version else ""
-        if on not in places and places and "" not in (on, *places):
-            reason = (
-                f"{person.key} also handed in version {listed(places)}. The two are marked as "
-                "different students."
-            )
-            person = structs.replace(person, id=f"{person.key} ({on})")
-            self._report(person.key, "student", reason, submission)
-        elif on not in places and places:
-            places[on] = min(places.values())
-        place = places.setdefault(on, len(self.people))
-        if place == len(self.people):
-            self.people.append(person)
-            self.issued.append(None)
+        place, doubt, others = self.enrolment.place(person, version.id if version else "")
+        if doubt and not ruled:
+            people = [self.enrolment.people[each] for each in (place, *others)]
+            self._report(people[0].key, "student", doubt, submission, *people)
         return place
 
     def _query_strangers(
@@ -172,7 +166,9 @@ class _Sorter:
             if each.source in self.doubtful or (
                 no_roster and (differently or not self._label(each))
             ):
-                reason = f"{_signed(each)} It was not counted, and may be another student's."
+                reason = (
+                    f"{_signed(each)} It was not counted, and may not be theirs for this sheet."
+                )
                 self._report(student, "attempt", reason, each)
 
     def add_script(
@@ -219,16 +215,17 @@ def _signed(submission: Submission) -> str:
 
 
 def _missing_columns(scripts: Sequence[Script], asked: Sequence[str]) -> list[Item]:
-    missing: dict[tuple[str, str], None] = {}
+    missing: dict[tuple[str, str], list[Person]] = defaultdict(list)
     for script in scripts:
-        if len(script.submission.answers) < len(asked):
-            file = script.submission.source.rpartition(", row ")[0] or script.submission.source
-            missing |= {
-                (step, file): None for step in asked if step not in script.submission.answers
-            }
+        file = script.submission.source.rpartition(", row ")[0] or script.submission.source
+        for step in asked:
+            if step not in script.submission.answers:
+                missing[step, file].append(script.person)
     return [
-        Item("", f"column {step}", f"No column is {step}, so it was marked blank.", source=file)
-        for step, file in missing
+        Item(
+            "", f"column {step}", f"No column is {step}, so it was marked blank.", "", file, (*who,)
+        )
+        for (step, file), who in missing.items()
     ]
 
 

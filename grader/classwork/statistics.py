@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from generator.catalogue import CATALOGUE
+from generator.precision import tidy
 from generator.steps import Mistake
 from grader.classwork.papers import Paper
 
@@ -46,7 +47,9 @@ def mistake_counts(papers: Sequence[Paper], points: Sequence[float]) -> list[Mis
         for outcome, worth in zip(paper.outcomes, points, strict=True):
             if outcome.mistake:
                 lost[outcome.mistake] += (1 - outcome.credit) * worth
-    counts = [MistakeCount(CATALOGUE[name], who, lost[name]) for name, who in students.items()]
+    counts = [
+        MistakeCount(CATALOGUE[name], who, tidy(lost[name])) for name, who in students.items()
+    ]
     return sorted(counts, key=lambda count: (-len(count.students), -count.points_lost))
 
 

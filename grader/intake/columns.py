@@ -1,21 +1,24 @@
-"""Works out what a column holds, from its title or else from its cells."""
+"""What a column holds, by its title, and who a row is about."""
 
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 
-from generator.assignment import Person
+from generator.assignment import CanvasUser, Person
 from grader.intake.tables import cell
 
 _TITLES = {
-    "first": r"(first|given) ?names?|first|forename|vorname|prenom",
-    "last": r"(last|family) ?name|last|surname|nachname|nom de famille|apellidos?",
-    "email": r"(student )?e ?mail( ?address| ?adresse)?|(adresse (de )?)?courriel|correo.*",
-    "login": r"user ?name|(sis )?login( id)?|net ?id",
-    "id": r"(student|sis user|user|org ?defined|matriculation|candidate) ?"
+    "first": r"(student |legal )?(first|given) ?names?|first|forename|vorname|prenom|voornaam|imie",
+    "last": r"(student |legal )?(last|family) ?name|last|surname|nachname|nom de famille"
+    r"|apellidos?|apellido s|sobrenome|cognome|achternaam|nazwisko",
+    "email": r"(student )?e ?mail( ?address| ?adresse| ?adres)?|(adresse (de )?)?(courriel|e mail)"
+    r"|(direccion de )?correo( electronico)?|(endereco de|indirizzo|adres) e ?mail",
+    "username": r"user ?name|(sis )?login( id)?|net ?id|anmeldename|benutzername"
+    r"|nombre de usuario|nom d utilisateur",
+    "id": r"(student|sis user|user|org ?defined|matric(ulation)?|candidate|roll|reg(istration)?) ?"
     r"(id|id number|number|no|nr)"
-    r"|id( ?number| ?nummer)?|matrikel\w*",
-    "name": r"(full |student |display )?name( last first| first last)?|names|nom|nombre",
+    r"|id( ?number| ?nummer)?|sid|uin|matrikel\w*|matricula|numero (d )?etudiant",
+    "name": r"(full |student |display )?name( last first| first last)?|names|nom|nombre|nome|naam",
     "student": r"students?",
     "version": r"(sheet |worksheet )?version( id| code)?",
     "time": r"time ?stamp|completion time|submitted( at| on)?|submission time|time|date",
@@ -94,12 +97,27 @@ def person_in(row: Sequence[str], columns: Mapping[str, int]) -> Person:
     def get(role: str) -> str:
         return _tidied(cell(row, columns.get(role)))
 
-    loose, login = described(get("student")), get("login")
-    email = next(filter(is_email, (loose.email, get("email"), login)), "")
-    parts = f"{get('first') or (get('last') and get('name'))} {get('last')}".strip()
-    name = parts if get("last") else get("name") or loose.name or parts
-    # Beside a name column, a "student" column holds IDs, whatever they look like.
-    coded = get("student") if name != loose.name and not loose.email else ""
+    loose, username = described(get("student")), get("username")
+    email = next(filter(is_email, (loose.email, get("email"), username)), "")
+    name = _whole_name(get("first"), get("name") or loose.name, get("last"))
+    if get("name") or (get("first") and get("last")):
+        # Beside a name, a "student" column holds IDs, whatever they look like.
+        loose = (
+            loose if loose.email or plain(loose.name) == plain(name) else Person(id=get("student"))
+        )
+    canvas = CanvasUser(get("canvas"), username, get("section")) if "canvas" in columns else None
     return Person(
-        id=get("id") or loose.id or coded or ("" if email else login), name=name, email=email
+        id=get("id") or loose.id,
+        name=name,
+        email=email,
+        username="" if canvas or username == email else username,
+        canvas=canvas,
     )
+
+
+def _whole_name(first: str, name: str, last: str) -> str:
+    """Beside one part of a name, "Name" is the other part, unless it holds that one too."""
+    if first and last:
+        return f"{first} {last}"
+    whole = set(plain(first + last).split()) < set(plain(name).split())
+    return name if whole else " ".join(filter(None, (first, name, last)))

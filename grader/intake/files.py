@@ -3,18 +3,19 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from msgspec import structs
 
-from generator.assignment import MOST_STUDENTS, CanvasUser, Person
+from generator.assignment import MOST_STUDENTS, Assignment, CanvasUser, Person, is_version_id
 from generator.errors import InputError
 from grader.intake.columns import squeezed
 from grader.intake.handouts import NoAnswers, read_filled_pdf, read_saved
 from grader.intake.sheets import read_answer_sheet
-from grader.intake.submissions import Intake, Item
+from grader.intake.submissions import Intake, Item, Submission
 from grader.intake.tables import (
     MOST_FILE_BYTES,
     MOST_UNZIPPED_BYTES,
@@ -30,24 +31,30 @@ MOST_FILES = 3 * MOST_STUDENTS
 _FEW = 2
 _DEEPEST_ZIP = 2  # an LMS's zip may hold a student's own
 _MOODLE = re.compile(r"(?:^|/)([^/]+?)_\d+_assignsubmission_")
-_CANVAS = re.compile(r"(?:^|/)([^\W\d_]{4,})_(LATE_)?(\d+)_\d\d+_[^/]+$", re.I)
+# name_[LATE_]user_attachment_file, or under anonymous grading [LATE_]anon_code_attachment_file.
+_CANVAS = re.compile(r"(?:^|/)([^/]*?)_((?i:late)_)?([1-9]\d*)_[1-9]\d+_[^/]+$")
+_CANVAS_ANONYMOUS = re.compile(r"(?:^|/)(?i:late)_anon_[^_/]+_\d+_[^/]+$")
+_DATED = re.compile(r"_20\d\d(_\d\d?_\d\d?(?!\d)|\d{4}_\d{4,6}_)|_\d\d?_\d\d?_20\d\d(?!\d)")
 # What the product itself writes in an assignment's folder, which holds no student's answers.
 _OWN = re.compile(
-    r"(handouts|graded|replaced-\d+)/.*|solutions\.\w+|assignment\.json|overrides\.csv"
-    r"|mail-merge\.csv|form-questions\.txt"
+    r"(handouts|graded|replaced-\d+)/.*|solutions\.\w+|(assignment|checksums)\.json|overrides\.csv"
+    r"|mail-merge\.csv|form-questions\.txt|all-versions\.pdf"
 )
 _CLUTTER = re.compile(r"(?:^|/)(?:\.[^./]|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
 
 
-def collect(paths: Sequence[Path], asked: Sequence[str]) -> Intake:
+def collect(paths: Sequence[Path], assignment: Assignment, encoding: str | None) -> Intake:
     """Raises `InputError` if a path is missing, or if no file at all could be read."""
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: There is no such file or folder.")
-    collector = _Collector({squeezed(step): step for step in asked})
+    collector = _Collector(assignment, encoding)
     for name, path in _files(paths):
         limit = MOST_UNZIPPED_BYTES if path.suffix.lower() == ".zip" else MOST_FILE_BYTES
         collector.take(name, partial(read_bytes, path, limit))
+    # In a large class a few ids recur by chance, so those that fit prove nothing against the rest.
+    if sum(collector.foreign.values()) > len(collector.intake.submissions):
+        raise InputError(next(iter(collector.foreign)))
     if not collector.sound:
         raise InputError(collector.failures[0] if collector.failures else "No files were found.")
     return collector.intake
@@ -73,35 +80,58 @@ def _files(paths: Sequence[Path]) -> Iterator[tuple[str, Path]]:
             yield name, file
 
 
+class _Upload(NamedTuple):
+    """What a file's name says of its `Submission`."""
+
+    uploader: Person | None = None
+    hearsay: bool = False
+    late: bool = False
+
+
 class _Collector:
-    def __init__(self, steps: Mapping[str, str]) -> None:
-        self.steps = steps
+    def __init__(self, assignment: Assignment, encoding: str | None) -> None:
+        self.steps = {squeezed(step): step for step in assignment.asked}
         self.intake = Intake()
         self.sound = 0
         self.failures: list[str] = []
+        self.foreign: dict[str, int] = {}  # each such file's refusal, and its submissions
+        self._versions = {squeezed(version.id) for version in assignment.versions}
+        self._encoding = encoding
         self._unzipped = 0
 
     def take(self, name: str, load: Callable[[], bytes], depth: int = 0) -> None:
-        uploader, late = _uploader(name)
+        upload = _upload(name)
         try:
             if name.lower().endswith(".zip"):
                 self._unzip(name, load(), depth)
                 return
             found = self._read(name, load)
+            self._refuse_foreign(name, found.submissions)
         except InputError as error:
             self.sound += isinstance(error, NoAnswers)
             self.failures.append(f"{name}: {error}")
-            self.intake.review.append(
-                Item(uploader.name if uploader else "", f"file {name}", str(error), source=name)
-            )
+            owners = () if upload.uploader is None else (upload.uploader,)
+            who = upload.uploader.name if upload.uploader and not upload.hearsay else ""
+            self.intake.review.append(Item(who, f"file {name}", str(error), "", name, owners))
             return
         self.sound += 1
         # A table of many students is the instructor's, whatever its name looks like.
-        if uploader and len({each.person for each in found.submissions}) <= _FEW:
+        if len({each.person for each in found.submissions}) <= _FEW:
             found.submissions = [
-                structs.replace(each, uploader=uploader, late=late) for each in found.submissions
+                structs.replace(each, **upload._asdict()) for each in found.submissions
             ]
         self.intake.add(found)
+
+    def _refuse_foreign(self, name: str, submissions: Sequence[Submission]) -> None:
+        typed = [each.version for each in submissions]
+        foreign = [v for v in typed if is_version_id(v) and squeezed(v) not in self._versions]
+        if 2 * len(foreign) > len(typed):
+            reason = (
+                f"It answers {'versions such as' if foreign[1:] else 'version'} {foreign[0]}, "
+                "which no sheet here has, so it was not marked. Is it another assignment's?"
+            )
+            self.foreign[f"{name}: {reason}"] = len(foreign)
+            raise InputError(reason)
 
     def _read(self, name: str, load: Callable[[], bytes]) -> Intake:
         suffix = PurePosixPath(name).suffix.lower()
@@ -111,11 +141,14 @@ class _Collector:
             return Intake([read_filled_pdf(name, load(), self.steps)])
         if suffix not in TABLE_SUFFIXES:
             raise InputError("It is not a spreadsheet, a saved answers file, a PDF or a zip.")
-        sheets = {title: rows for title, rows in read_sheets(name, load()).items() if rows}
+        text = is_text(name, data := load())
+        sheets = {
+            title: rows for title, rows in read_sheets(name, data, self._encoding).items() if rows
+        }
         intake, unread = Intake(), []
         for title, rows in sheets.items():
             source = f"{name}, sheet {title}" if len(sheets) > 1 else name
-            if found := read_answer_sheet(source, rows, self.steps, shiftable=is_text(name)):
+            if found := read_answer_sheet(source, rows, self.steps, shiftable=text):
                 intake.add(found)
             else:
                 reason = "This sheet has no column for an asked step, so it was not marked."
@@ -156,9 +189,16 @@ def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
         raise InputError(f"It can't be unzipped: {error}.") from None
 
 
-def _uploader(name: str) -> tuple[Person | None, bool]:
+def _upload(name: str) -> _Upload:
     if moodle := _MOODLE.search(name):
-        return Person(name=moodle[1]), False
-    if canvas := _CANVAS.search(name):
-        return Person(name=canvas[1], canvas=CanvasUser(canvas[3])), bool(canvas[2])
-    return None, False
+        # Under blind marking the name is one word, "Participant" in the site's language.
+        return _Upload(Person(name=moodle[1]), hearsay=" " not in moodle[1])
+    if _CANVAS_ANONYMOUS.search(name):
+        return _Upload(late=True)
+    canvas = _CANVAS.search(name)
+    if canvas and canvas[1] != "anon" and (canvas[2] or not _DATED.match(name, canvas.end(1))):
+        person, late = Person(name=canvas[1], canvas=CanvasUser(canvas[3])), bool(canvas[2])
+        # Outside a zip, a sheet with numbers in its name may well be the instructor's.
+        loose = ".zip/" not in name.lower() and PurePosixPath(name).suffix in TABLE_SUFFIXES
+        return _Upload(person, loose and not late, late)
+    return _Upload()

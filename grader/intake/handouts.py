@@ -3,6 +3,7 @@
 import io
 import logging
 from collections.abc import Mapping
+from datetime import datetime
 
 import msgspec
 from msgspec import Struct, structs
@@ -11,7 +12,6 @@ from generator.errors import InputError
 from grader.intake.columns import described, squeezed
 from grader.intake.submissions import Submission
 from grader.intake.tables import decoded
-from grader.intake.times import read_times
 
 
 class NoAnswers(InputError):
@@ -34,7 +34,11 @@ def read_saved(source: str, data: bytes, steps: Mapping[str, str]) -> Submission
         raise InputError(f"It is not an answers file saved by a handout: {error}.") from None
     fields = {name: "" if text is None else str(text) for name, text in saved.answers.items()}
     fields |= {"student": saved.student, "name": saved.name, "version": saved.version}
-    return structs.replace(_submission(source, fields, steps), times=read_times([saved.saved])[0])
+    submission = _submission(source, fields, steps)
+    try:
+        return structs.replace(submission, times=(datetime.fromisoformat(saved.saved),))
+    except ValueError:
+        return structs.replace(submission, unread_time=saved.saved)
 
 
 def read_filled_pdf(source: str, data: bytes, steps: Mapping[str, str]) -> Submission:
@@ -42,7 +46,13 @@ def read_filled_pdf(source: str, data: bytes, steps: Mapping[str, str]) -> Submi
 
     logging.getLogger("pypdf").setLevel(logging.CRITICAL)
     try:
-        fields = pypdf.PdfReader(io.BytesIO(data)).get_form_text_fields()
+        reader = pypdf.PdfReader(io.BytesIO(data))
+        fields = reader.get_form_text_fields()
+        # macOS Preview can leave a filled box on its page, but out of the form's list of fields.
+        for page in reader.pages:
+            for box in (each.get_object() for each in page.annotations or ()):
+                if box.get("/Subtype") == "/Widget" and (text := box.get_inherited("/V")):
+                    fields[str(box.get_inherited("/T"))] = text
     except Exception as error:  # pypdf has many ways to fail on a damaged file
         raise InputError(f"It is damaged, or not a PDF: {error}.") from None
     if not fields:

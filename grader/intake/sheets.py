@@ -61,7 +61,9 @@ def read_answer_sheet(
                 "The row has more cells than the header, so its answers may be under the wrong "
                 "steps; it was not marked. Is a decimal comma unquoted?"
             )
-            intake.review.append(Item(entry.person.key, "row", reason, source=entry.source))
+            intake.review.append(
+                Item(entry.person.key, "row", reason, "", entry.source, (entry.person,))
+            )
         else:
             entries.append((entry, row))
     if layout.steps:

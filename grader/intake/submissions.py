@@ -15,6 +15,10 @@ class Item(Struct, frozen=True):
     reason: str
     answer: str = ""
     source: str = ""
+    concerns: tuple[Person, ...] = ()  # whose mark it may change, if not only the `student`'s
+
+    def to_dict(self) -> dict[str, str]:
+        return {name: getattr(self, name) for name in self.__struct_fields__ if name != "concerns"}
 
 
 class Submission(Struct, frozen=True, kw_only=True):
@@ -24,6 +28,7 @@ class Submission(Struct, frozen=True, kw_only=True):
     answers: dict[str, str]  # by step; a step with no column is missing, not blank
     person: Person
     uploader: Person | None = None  # whom the LMS or the form filed it under
+    hearsay: bool = False  # the uploader may be no person, and counts only if on the roster
     version: str = ""
     # More than one where the day and the month could be either way round.
     times: tuple[datetime, ...] = ()

@@ -17,7 +17,7 @@ MOST_UNZIPPED_BYTES = 500 * 2**20
 MOST_CELLS = 5_000_000
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", "")
 TABLE_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xls", ".ods")
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+_WORKBOOKS = (b"\xd0\xcf\x11\xe0", b"PK")  # how their files begin
 _END = "end"
 
 # A row's number in its file, and its cells. Empty rows are left out.
@@ -42,24 +42,30 @@ def check_unzipped(archive: zipfile.ZipFile) -> None:
     check_size(size, MOST_UNZIPPED_BYTES, "Unzipped, it is")
 
 
-def decoded(data: bytes) -> str:
+def encoding_of(data: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)
+    return chardet.detect(data, max_bytes=len(data) or 1)["encoding"] or "utf-8"
+
+
+def decoded(data: bytes, encoding: str | None = None) -> str:
+    encoding = encoding or encoding_of(data)
     try:
-        return data.decode(encoding["encoding"] or "utf-8").removeprefix("\ufeff")
+        return data.decode(encoding).removeprefix("\ufeff")
+    except LookupError:
+        raise InputError(f"There is no encoding {encoding!r}. Try utf-8 or cp1252.") from None
     except UnicodeError:
-        raise InputError("It is not text in UTF-8, UTF-16 or Windows-1252.") from None
+        raise InputError(f"It is not text in {encoding}. Name another with --encoding.") from None
 
 
-def read_sheets(name: str, data: bytes) -> dict[str, list[Row]]:
+def read_sheets(name: str, data: bytes, encoding: str | None = None) -> dict[str, list[Row]]:
     """The rows of each sheet, by its title. A text file has one, with no title."""
     suffix = PurePath(name).suffix.lower()
     if suffix not in TABLE_SUFFIXES:
         raise InputError("It is not a CSV, xlsx, xls or ods file.")
     try:
-        if is_text(name):
-            return {"": _rows(_delimited(decoded(data)))}
+        if is_text(name, data):
+            return {"": delimited(decoded(data, encoding))}
         if suffix != ".xls":
             check_unzipped(zipfile.ZipFile(io.BytesIO(data)))
         return _excel(data) if suffix in (".xlsx", ".xlsm") else _other_workbook(data)
@@ -69,20 +75,23 @@ def read_sheets(name: str, data: bytes) -> dict[str, list[Row]]:
         raise InputError(f"It is damaged, or not a {suffix or 'text'} file: {error}.") from None
 
 
-def _delimited(text: str) -> Iterable[Sequence[object]]:
+def delimited(text: str, delimiters: str = ",;\t|") -> list[Row]:
     import clevercsv
 
     if sum(map(text.count, "\n;\t,")) > 2 * MOST_CELLS:
         raise InputError(f"It has more than the limit of {MOST_CELLS:,} cells.")
     sample = "\n".join(text[:200_000].splitlines()[:20])
-    dialect = clevercsv.Detector().detect(sample, delimiters=list(",;\t|"))
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(delimiters))
     delimiter = (dialect and dialect.delimiter) or ","
     # The last line is a sentinel: a quote that is never closed swallows it, with all the rest.
     lines = io.StringIO(f"{text}\n{_END}", newline="")
-    *rows, last = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    try:
+        *rows, last = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    except csv.Error as error:
+        raise InputError(f"It is damaged, or not a text file: {error}.") from None
     if last != [_END]:
         raise InputError(f"Row {len(rows) + 1} opens a quotation mark that is never closed.")
-    return rows
+    return numbered(rows)
 
 
 def _excel(data: bytes) -> dict[str, list[Row]]:
@@ -107,7 +116,7 @@ def _excel(data: bytes) -> dict[str, list[Row]]:
     for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True):
         sheet.reset_dimensions()
         title = sheet.title
-        sheets[title] = _rows([shown(cell, title) for cell in row] for row in sheet.iter_rows())
+        sheets[title] = numbered([shown(cell, title) for cell in row] for row in sheet.iter_rows())
     return sheets
 
 
@@ -116,14 +125,14 @@ def _other_workbook(data: bytes) -> dict[str, list[Row]]:
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     return {
-        title: _rows(
+        title: numbered(
             book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
         )
         for title in book.sheet_names
     }
 
 
-def _rows(cells: Iterable[Sequence[object]]) -> list[Row]:
+def numbered(cells: Iterable[Sequence[object]]) -> list[Row]:
     rows, count = [], 0
     for number, values in enumerate(cells, 1):
         count += len(values)
@@ -147,9 +156,11 @@ def _text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def is_text(name: str) -> bool:
+def is_text(name: str, data: bytes) -> bool:
     """In text, unlike a workbook, an unquoted separator shifts a row's cells."""
-    return PurePath(name).suffix.lower() in TEXT_SUFFIXES
+    suffix = PurePath(name).suffix.lower()
+    # Blackboard gives that ending to tab-delimited text.
+    return suffix in TEXT_SUFFIXES or (suffix == ".xls" and not data.startswith(_WORKBOOKS))
 
 
 def cell(row: Sequence[str], column: int | None) -> str:

@@ -1,14 +1,22 @@
 """Reads the times of submissions."""
 
 import re
-import warnings
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import cache
+from typing import TYPE_CHECKING
 
-TIMESTAMP = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}.*\d:\d\d")
+if TYPE_CHECKING:
+    from dateparser.date import DateDataParser
+
+TIMESTAMP = re.compile(r"(\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\b20\d\d(?!\d)).*\d(:|\.\d\d\.)\d\d")
 WEEKS_APART = timedelta(days=27)
 _SERIAL = re.compile(r"[45]\d{4}(\.\d+)?")  # a spreadsheet's days since 1899-12-30
 _DAY_AND_MONTH = re.compile(r"(\d\d?)([-/.])(\d\d?)\2\d")
+
+# CST is a zone in China and in America, so such a time is taken as its clock reads.
+_ZONE_BY_NAME = re.compile(r" (?!UTC|GMT)[A-Z]{3,4}$")
+_LONGEST = 80
 
 
 def read_times(column: Sequence[str]) -> list[tuple[datetime, ...]]:
@@ -19,7 +27,8 @@ def read_times(column: Sequence[str]) -> list[tuple[datetime, ...]]:
         day_first.append(False)
     if dates and not any(int(found[3]) > 12 for found in dates):
         day_first.append(True)
-    times = [[_parse(text, order) for order in day_first] for text in column]
+    parse = cache(_parse)  # a row for each answer repeats its time
+    times = [[parse(text, order) for order in day_first] for text in column]
     times = [both if all(both) else [] for both in times]
     # Work comes in over days. Read the wrong way round, those days become months.
     columns = [
@@ -33,21 +42,32 @@ def read_times(column: Sequence[str]) -> list[tuple[datetime, ...]]:
     ]
 
 
-def _parse(text: str, day_first: bool) -> datetime | None:
-    from dateutil import parser
+@cache
+def _parser(day_first: bool) -> "DateDataParser":
+    from dateparser.date import DateDataParser
 
+    # A time such as "yesterday" would move with the day of grading.
+    return DateDataParser(
+        settings={
+            "PARSERS": ["absolute-time"],
+            "REQUIRE_PARTS": ["day", "month", "year"],
+            "DATE_ORDER": "DMY" if day_first else "MDY",
+        }
+    )
+
+
+def _parse(text: str, day_first: bool) -> datetime | None:
+    if not text or len(text) > _LONGEST:
+        return None
     if _SERIAL.fullmatch(text):
         return datetime(1899, 12, 30) + timedelta(days=float(text))
-    text = re.sub(r" (\d\d?)\.(\d\d)\.(\d\d)$", r" \1:\2:\3", text)
-    if not re.search(r"\d{4}|\d[-/.]\d+[-/.]\d", text):
-        return None
-    # dateutil reads GMT+8 the POSIX way, as eight hours behind.
-    text = re.sub(r"(?:GMT|UTC)(?=[-+]\d)", "", text)
-    try:
-        with warnings.catch_warnings(action="ignore"):  # a zone known only by name is left off
-            return parser.parse(text, dayfirst=day_first and bool(_DAY_AND_MONTH.match(text)))
-    except (ValueError, OverflowError):
-        return None
+    text = re.sub(r" (\d\d?)\.(\d\d)\.(\d\d)\b", r" \1:\2:\3", text)  # as in Italy
+    text = re.sub(r"\b([ap])\.\sm\.", r"\1m", text)  # as in Spain
+    text = _ZONE_BY_NAME.sub("", text)
+    found: datetime | None = (
+        _parser(day_first and bool(_DAY_AND_MONTH.match(text))).get_date_data(text).date_obj
+    )
+    return found
 
 
 def is_after(a: datetime, b: datetime) -> bool:

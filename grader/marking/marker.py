@@ -202,9 +202,3 @@ def _ruled(finding: Finding, ruling: Ruling, key: Any) -> Finding:
     matched = key if verdict in ("correct", "imprecise") else finding.matched
     mistakes = finding.mistakes if verdict == finding.verdict else ()
     return structs.replace(finding, verdict=verdict, matched=matched, mistakes=mistakes, ruled=True)
-
-
-def tidy(points: float) -> float:
-    """Points without float dust, and whole where they are whole."""
-    points = round(points, 6)
-    return int(points) if points == int(points) else points

@@ -2,7 +2,7 @@
 
 import zipfile
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from hashlib import sha256
 from pathlib import Path
 
@@ -10,11 +10,12 @@ from markupsafe import Markup
 from msgspec import Struct, structs
 
 from generator.figures import Drawing
-from splitgain.outputs.lms import number_key, number_traps, replies
+from splitgain.outputs.lms import number_key, number_traps, replies, xml_file
 from splitgain.outputs.pdf import typeset
 from splitgain.outputs.questions import Question
 from templates import render
 
+_FOUR_PLACES = Decimal("0.0001")
 _PICTURE = Markup('<img src="%24IMS-CC-FILEBASE%24/{}" alt="{}" width="{}">')
 
 
@@ -43,6 +44,9 @@ def item(question: Question, name: str) -> Item:
     (step,) = question.problem.asked
     options = replies(question, step)
     key, margin = map(Decimal, number_key(question, step))
+    # Some releases round what is typed to four places, so the range must hold what that gives.
+    ends = (end.quantize(_FOUR_PLACES, ROUND_HALF_UP) for end in (key - margin, key + margin))
+    margin = max(margin, *(abs(end - key) for end in ends))
     # Canvas takes every listed number as right, so the mistakes go in the feedback only.
     traps = [] if options else list(number_traps(question, step, float(margin)))
     xml = render(
@@ -71,9 +75,9 @@ def write(pools: Mapping[str, Sequence[Item]], path: Path, title: str) -> None:
         "pictures": list(pictures),
     }
     files = {
-        "imsmanifest.xml": render("lms/canvas-manifest.xml.j2", **context).encode(),
-        f"{quiz}/{quiz}.xml": render("lms/canvas-quiz.xml.j2", **context).encode(),
-        f"{quiz}/assessment_meta.xml": render("lms/canvas-meta.xml.j2", **context).encode(),
+        "imsmanifest.xml": xml_file("lms/canvas-manifest.xml.j2", **context),
+        f"{quiz}/{quiz}.xml": xml_file("lms/canvas-quiz.xml.j2", **context),
+        f"{quiz}/assessment_meta.xml": xml_file("lms/canvas-meta.xml.j2", **context),
     }
     with zipfile.ZipFile(path, "w") as archive:
         for name, data in (files | pictures).items():

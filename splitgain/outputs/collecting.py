@@ -1,5 +1,6 @@
 """What an instructor needs to hand sheets out and take answers in."""
 
+import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -40,7 +41,8 @@ def add_blank_answers(existing: Path, versions: Sequence[Version], path: Path) -
             cell = sheet.cell(number, column, values.get(role or ""))
             cell.number_format = "@"
             cell.data_type = "s" if cell.value else "n"
-    book.save(path)
+    book.save(data := io.BytesIO())
+    path.write_bytes(data.getbuffer())
 
 
 def write_form_questions(assignment: Assignment, path: Path) -> None:

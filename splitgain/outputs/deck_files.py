@@ -1,6 +1,8 @@
 """A deck as an Anki package, as tab-separated text, or as cards to print."""
 
+import io
 import re
+import tempfile
 from collections.abc import Callable, Sequence
 from hashlib import sha256
 from pathlib import Path
@@ -8,6 +10,7 @@ from pathlib import Path
 from markupsafe import Markup, escape
 from msgspec import Struct
 
+from generator.errors import InputError
 from splitgain.outputs.cards import Face, Note
 from splitgain.outputs.pdf import Pdf, font_warnings, join, typeset
 from splitgain.outputs.tables import write_csv
@@ -33,6 +36,8 @@ def anki_sides(faces: Sequence[Face], topic: str) -> tuple[str, str]:
 
 
 def write_apkg(notes: Sequence[Note], path: Path, title: str, paper: str) -> list[str]:
+    import sqlite3
+
     import genanki
 
     card = {
@@ -56,7 +61,11 @@ def write_apkg(notes: Sequence[Note], path: Path, title: str, paper: str) -> lis
                 due=position,
             )
         )
-    genanki.Package(list(decks.values())).write_to_file(path)
+    try:
+        genanki.Package(list(decks.values())).write_to_file(data := io.BytesIO())
+    except sqlite3.Error as error:  # genanki builds a database in the temporary folder
+        raise InputError(f"The deck can't be built in {tempfile.gettempdir()}: {error}.") from None
+    path.write_bytes(data.getbuffer())
     return []
 
 

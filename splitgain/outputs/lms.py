@@ -11,6 +11,11 @@ from generator.precision import decimal, rounded, short_decimal
 from generator.steps import Mistake
 from generator.wording import lowered
 from splitgain.outputs.questions import Question
+from templates import CONTROLS, render
+
+
+def xml_file(template: str, **context: object) -> bytes:
+    return CONTROLS.sub("", render(template, **context)).encode()
 
 
 class Reply(Struct, frozen=True, gc=False):

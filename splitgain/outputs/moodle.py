@@ -5,7 +5,7 @@ from pathlib import Path
 
 from markupsafe import Markup
 
-from splitgain.outputs.lms import number_key, number_traps, replies
+from splitgain.outputs.lms import number_key, number_traps, replies, xml_file
 from splitgain.outputs.questions import Question
 from templates import render
 
@@ -50,4 +50,4 @@ def item(question: Question, name: str) -> str:
 
 def write(pools: Mapping[str, Sequence[str]], path: Path, title: str) -> None:
     safe = {pool: list(map(Markup, items)) for pool, items in pools.items()}
-    path.write_bytes(render("lms/moodle.xml.j2", pools=safe, top=title.replace("/", "//")).encode())
+    path.write_bytes(xml_file("lms/moodle.xml.j2", pools=safe, top=title.replace("/", "//")))

@@ -1,5 +1,6 @@
 """Typst source to PDF, and PDFs to one."""
 
+import io
 import re
 import threading
 from collections.abc import Iterable
@@ -85,4 +86,5 @@ def join(parts: list[bytes], target: Path, *, fresh_leaves: bool = False) -> Non
         if fresh_leaves and len(whole) % 2:
             whole.new_page(*whole.get_page_size(0))
         whole.import_pages(pypdfium2.PdfDocument(part))
-    whole.save(target)
+    whole.save(data := io.BytesIO())  # pdfium would pass over a failed write to a file
+    target.write_bytes(data.getbuffer())

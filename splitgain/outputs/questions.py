@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from generator.assignment import Assignment, Version
 from generator.figures import Block, Drawing, Gallery, Table
+from generator.precision import tidy
 from generator.problem import OPTION_LETTERS, Problem
 from generator.settings import Marking
 from generator.solution import Line, Solution
@@ -87,8 +88,7 @@ class Question:
 
     @property
     def worth(self) -> str:
-        points = round(sum(self.marking.points_for(box.name) for box in self.boxes), 2)
-        return counted(int(points) if points == int(points) else points, "point")
+        return counted(tidy(sum(self.marking.points_for(box.name) for box in self.boxes)), "point")
 
     @property
     def columns(self) -> int:

@@ -2,9 +2,11 @@
 
 import statistics
 from collections.abc import Mapping
+from pathlib import Path
 
 from generator.assignment import Assignment
 from generator.catalogue import CATALOGUE
+from generator.precision import tidy
 from grader.classwork.papers import Paper, counted_steps
 from grader.classwork.results import Results
 from grader.classwork.statistics import (
@@ -19,7 +21,7 @@ from splitgain.outputs.rendering import rendered
 
 
 def _out_of(earned: float, worth: float) -> str:
-    return f"{round(earned, 2):g} of {round(worth, 2):g}"
+    return f"{tidy(earned)} of {tidy(worth)}"
 
 
 def mark_rows(question: Question, marks: Mapping[str, Mark]) -> list[tuple[str, Mark, str, str]]:
@@ -32,8 +34,14 @@ def mark_rows(question: Question, marks: Mapping[str, Mark]) -> list[tuple[str, 
     return rows
 
 
+def _own_templates(assignment: Assignment) -> str | None:
+    """Grading goes on without them, as it must on another computer."""
+    own = assignment.sheets.templates
+    return own if own and Path(own).is_dir() else None
+
+
 def feedback_page(
-    assignment: Assignment, sheet: Sheet, paper: Paper, marks: Mapping[str, Mark], own: str | None
+    assignment: Assignment, sheet: Sheet, paper: Paper, marks: Mapping[str, Mark]
 ) -> str:
     questions = [
         (question, mark_rows(question, marks), _out_of(*paper.questions[question.number]))
@@ -43,7 +51,7 @@ def feedback_page(
     ]
     return rendered(
         "html/feedback.html.j2",
-        own,
+        _own_templates(assignment),
         title=assignment.title,
         paper=paper,
         questions=questions,
@@ -52,9 +60,7 @@ def feedback_page(
     )
 
 
-def class_report(
-    assignment: Assignment, results: Results, pages: Mapping[str, str], own: str | None
-) -> str:
+def class_report(assignment: Assignment, results: Results, pages: Mapping[str, str]) -> str:
     papers, first = results.papers, assignment.versions[0]
     questions = Sheet(assignment, first).questions
     labels = {box.name: q.solution.steps[box.step].label for q in questions for box in q.boxes}
@@ -65,12 +71,12 @@ def class_report(
     scores = [paper.score for paper in papers] or [0]
     return rendered(
         "html/report.html.j2",
-        own,
+        _own_templates(assignment),
         title=assignment.title,
         results=results,
         pages=pages,
-        mean=statistics.fmean(scores),
-        median=statistics.median(scores),
+        mean=tidy(statistics.fmean(scores)),
+        median=tidy(statistics.median(scores)),
         bands=distribution(papers),
         mistakes=mistake_counts(papers, points),
         steps=steps,

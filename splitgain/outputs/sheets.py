@@ -15,7 +15,7 @@ from splitgain.outputs.pdf import Pdf, font_warnings, join, typeset
 from splitgain.outputs.questions import Sheet
 from splitgain.outputs.rendering import rendered
 from splitgain.parallel import spread
-from splitgain.staging import file_stem
+from splitgain.written import file_stem
 from templates import preload
 
 PRINT_FILE = "all-versions.pdf"
@@ -79,7 +79,7 @@ def write_sheets(
             )
         handouts: list[Pdf] = [result for result in results if result is not None]
     if handouts and only is None:
-        join([pdf.data for pdf in handouts], folder / "handouts" / PRINT_FILE, fresh_leaves=True)
+        join([pdf.data for pdf in handouts], folder / PRINT_FILE, fresh_leaves=True)
     return font_warnings(frozenset().union(*(pdf.unprintable for pdf in handouts)))
 
 

@@ -1,6 +1,7 @@
 """CSV and xlsx in which users' text stays text."""
 
 import csv
+import io
 import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
@@ -31,13 +32,9 @@ def write_xlsx(path: Path, rows: Sequence[Sequence[Cell]], *, as_text: bool = Fa
     """With `as_text`, whatever is typed into the sheet later stays as typed: 1/8 is no date."""
     import xlsxwriter
 
-    options = {
-        "strings_to_formulas": False,
-        "strings_to_urls": False,
-        "in_memory": len(rows) < 1000,
-        "constant_memory": True,
-    }
-    with path.open("wb") as file, xlsxwriter.Workbook(file, options) as book:
+    # In memory, since the library's own files fail on a full disk in ways that can't be caught.
+    options = {"strings_to_formulas": False, "strings_to_urls": False, "in_memory": True}
+    with xlsxwriter.Workbook(data := io.BytesIO(), options) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})
         sheet = book.add_worksheet(path.stem)
         text = book.add_format({"num_format": "@"})
@@ -52,3 +49,4 @@ def write_xlsx(path: Path, rows: Sequence[Sequence[Cell]], *, as_text: bool = Fa
                     sheet.write_string(number, column, cell, text)
                 else:
                     sheet.write(number, column, cell, text if as_text else None)
+    path.write_bytes(data.getbuffer())

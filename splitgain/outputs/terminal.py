@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING
 
 from generator.figures import Block, Drawing, Gallery, Table
+from generator.precision import tidy
 from generator.solution import Solution
 from generator.wording import counted
 
@@ -65,7 +66,7 @@ def marks_text(marks: Mapping[str, "Mark"], score: float, out_of: float) -> str:
         lines.append(_printable(f"{step} = {mark.answer[:60]}: {mark.verdict}{named}"))
         if mark.verdict != "correct":
             lines.append(_wrapped(mark.feedback, 4))
-    return "\n".join([*lines, f"Score: {score:g} out of {out_of:g}"])
+    return "\n".join([*lines, f"Score: {score} out of {out_of}"])
 
 
 def class_text(results: "Results") -> str:
@@ -73,7 +74,7 @@ def class_text(results: "Results") -> str:
     lines = [f"Marked {counted(len(papers), 'student')}."]
     if papers:
         mean = sum(paper.score for paper in papers) / len(papers)
-        lines[0] += f" Mean score: {mean:.1f} out of {papers[0].out_of:g}."
+        lines[0] += f" Mean score: {tidy(mean)} out of {papers[0].out_of}."
     made = Counter(mistake for paper in papers for mistake in paper.mistakes)
     lines += [f"  {name}: {counted(n, 'student')}" for name, n in made.most_common(5)]
     for heading, items in (("To review", results.review), ("For the record", results.notes)):
@@ -84,4 +85,7 @@ def class_text(results: "Results") -> str:
             lines.append(_printable(f"  {about}: {item.reason}"))
         if len(items) > _ITEMS_SHOWN:
             lines.append(f"  and {len(items) - _ITEMS_SHOWN:,} more, in report.html")
+    if results.pending:
+        waiting = counted(len(results.pending), "student")
+        lines.append(f"Left empty in the files for Canvas and Moodle until settled: {waiting}.")
     return "\n".join(lines)

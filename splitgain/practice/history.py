@@ -73,27 +73,34 @@ class Exam(Struct, frozen=True):
 
 def prepare(path: Path) -> None:
     """Create the history, or bring it up to this release's schema."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with opened(path) as history:
-            (version,) = history.db.execute("PRAGMA user_version").fetchone()
-            if version > len(_MIGRATIONS):
-                raise InputError(f"{path} is from a newer splitgain. Upgrade to open it.")
-            for number, script in enumerate(_MIGRATIONS[version:], version + 1):
-                for statement in script.split(";"):
-                    history.db.execute(statement)
-                history.db.execute(f"PRAGMA user_version = {number}")
-    except (OSError, sqlite3.Error) as error:
-        raise InputError(f"{path} can't be opened as a practice history: {error}.") from None
+    with opened(path) as history:
+        (version,) = history.db.execute("PRAGMA user_version").fetchone()
+        if version > len(_MIGRATIONS):
+            raise InputError(f"{path} is from a newer splitgain. Upgrade to open it.")
+        if history.db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise sqlite3.DatabaseError("it is damaged")
+        for number, script in enumerate(_MIGRATIONS[version:], version + 1):
+            for statement in script.split(";"):
+                history.db.execute(statement)
+            history.db.execute(f"PRAGMA user_version = {number}")
+        history.cards()  # what the first page reads, so that damage shows before it is served
+        history.latest()
 
 
 @contextmanager
 def opened(path: Path) -> Iterator["History"]:
     """One transaction: a request is recorded whole or not at all, and one at a time."""
-    with closing(sqlite3.connect(path, timeout=30, isolation_level=None)) as db:
-        db.execute("BEGIN IMMEDIATE")
-        yield History(db)
-        db.execute("COMMIT")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with closing(sqlite3.connect(path, timeout=30, isolation_level=None)) as db:
+            db.execute("BEGIN IMMEDIATE")
+            yield History(db)
+            db.execute("COMMIT")
+    except (OSError, sqlite3.Error, msgspec.MsgspecError) as error:
+        raise InputError(
+            f"{path} can't be opened as a practice history: {error}. Nothing in it was changed. "
+            "If it is damaged, move it aside to start afresh, or name another folder with --data."
+        ) from None
 
 
 class History:
@@ -180,7 +187,10 @@ class History:
 
     def cards(self) -> dict[str, Card]:
         rows = self.db.execute("SELECT skill, card FROM skills")
-        return {skill: Card.from_dict(msgspec.json.decode(card)) for skill, card in rows}
+        try:
+            return {skill: Card.from_dict(msgspec.json.decode(card)) for skill, card in rows}
+        except (LookupError, TypeError, ValueError):
+            raise sqlite3.DatabaseError("a skill's schedule is damaged") from None
 
     def save_card(self, skill: str, card: Card) -> None:
         stored = msgspec.json.encode(card.to_dict()).decode()

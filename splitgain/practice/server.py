@@ -10,7 +10,7 @@ from pathlib import Path
 import platformdirs
 from flask import Flask, Response, abort, request
 from waitress.server import create_server
-from werkzeug.exceptions import HTTPException
+from werkzeug.exceptions import HTTPException, InternalServerError
 
 from generator.errors import InputError
 from splitgain.practice.history import prepare
@@ -56,6 +56,10 @@ def create_app(data: Path, clock: Callable[[], datetime] = lambda: datetime.now(
     @app.errorhandler(HTTPException)
     def explain(error: HTTPException) -> tuple[str, int]:
         return page("error", error=error), error.code or 500
+
+    @app.errorhandler(InputError)
+    def explain_failure(error: InputError) -> tuple[str, int]:
+        return explain(InternalServerError(str(error)))
 
     @app.get("/exam.js")
     def script() -> Response:

@@ -352,3 +352,104 @@ def test_with_no_roster_a_named_row_with_no_answers_is_reported():
     right = {"student": "Ann", **sheet(versions("a")[0])}
     path = write_rows("s.csv", [right, dict.fromkeys(right, "") | {"student": "Bo"}])
     assert graded(path) == ({"Ann": 6}, [("Bo", "absent")])
+
+
+def saved(path, version, answers, **more):
+    fields = {"splitgain": 1, "version": version["id"], "student": version["student"] or ""}
+    Path(path).parent.mkdir(exist_ok=True)
+    Path(path).write_text(json.dumps(fields | {"answers": answers} | more))
+    return path
+
+
+def test_last_weeks_answers_are_refused(rows, refused):
+    splitgain.worksheet("old", config="a.toml", seed=2)
+    old = versions("old")
+    old[0] = versions("a")[0]  # an id that recurs by chance
+    table = [row | {"version": each["id"]} for row, each in zip(rows, old, strict=True)]
+    assert "no sheet here" in refused("grade", "a", write_rows("old.csv", table))
+    for number, version in enumerate(old):
+        saved(f"in/{number}.json", version, answers(rows[number]))
+    assert "no sheet here" in refused("grade", "a", "in")
+    assert not Path("a/graded").exists()
+    scores, review = graded(write_rows("s.csv", rows), "in/1.json")
+    assert (scores, review) == (CLEAN, [("", "file 1.json")])
+
+
+def test_last_weeks_answers_with_no_versions_are_kept_from_the_lms():
+    write_rows("roster.csv", ROSTER)
+    for seed, folder in enumerate(("a", "old")):
+        splitgain.worksheet(folder, roster="roster.csv", seed=seed, formats=["html"])
+    table = [{"student": each["student"], **sheet(each)} for each in versions("old")]
+    results = splitgain.grade("a", write_rows("s.csv", table))
+    assert "another assignment's" in results.review[0].reason
+    assert results.pending == list(CLEAN)
+
+
+@pytest.mark.parametrize("others", [{}, {"Q1.parent": ""}])
+def test_a_resubmission_of_one_answer_needs_a_person_who_can_merge_the_two(rows, others):
+    ann, right = versions("a")[0], answers(rows[0])
+    saved("in/b.json", ann, right | {"Q1.A.gain": "0.9"}, saved="2027-01-10T10:00:00")
+    saved("in/a.json", ann, others | {"Q1.A.gain": right["Q1.A.gain"]}, saved="2027-01-11T10:00:00")
+    assert ("007123", "attempt") in graded("in")[1]
+    write_rows("a/overrides.csv", [{"student": "007123", "step": "attempt", "read_as": "merged"}])
+    assert graded("in") == ({"007123": 6}, [("008", "absent"), ("9", "absent")])
+
+
+@pytest.mark.parametrize(
+    ("signatures", "students", "queried"),
+    [
+        ([("Ann Lee", "17"), ("Bo Li", "17")], ["17", "17 (Bo Li)"], True),
+        ([("Ann Lee", ""), ("Ann Lee", "17")], ["17"], True),
+        ([("Ann Lee", "17"), ("lee, ann", "")], ["17"], True),
+        ([("Ann Lee", "17"), ("Ann Lee", "71")], ["17", "71"], True),
+        ([("Ann Lee", "17"), ("A. Lee", "17")], ["17"], False),
+    ],
+)
+def test_with_no_roster_signatures_that_half_agree_need_a_person(signatures, students, queried):
+    splitgain.worksheet("a", count=1, formats=["html"])
+    (version,) = versions("a")
+    for day, (name, id) in enumerate(signatures, 10):
+        when = f"2027-01-{day}T10:00:00"
+        saved(f"in/{day}.json", version, sheet(version), name=name, student=id, saved=when)
+    results = splitgain.grade("a", "in")
+    assert [paper.student for paper in results.papers] == students
+    assert results.pending == students * queried
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["makeup_2027_01_15.csv", "makeup_2027_11_15.csv", "quiz_3_45_b.csv", "x_15_11_2027.csv"],
+)
+def test_a_file_with_numbers_in_its_name_is_nobodys_upload(rows, name):
+    assert graded(write_rows("s.csv", rows[1:]), write_rows(name, rows[:1])) == (CLEAN, [])
+
+
+def test_blind_marking_in_another_language(rows):
+    with zipfile.ZipFile("z.zip", "w") as archive:
+        for number, version in enumerate(versions("a")):
+            path = saved("one.json", version, answers(rows[number]))
+            archive.write(path, f"Teilnehmer_in_{number}_assignsubmission_file/answers.json")
+    assert graded("z.zip") == (CLEAN, [])
+
+
+def test_a_user_name_matches_an_address_unless_it_is_another_students_name():
+    people = [["Ann Lee", "ann@x.org"], ["Ann Roy", "aroy@x.org"]]
+    splitgain.worksheet("a", roster=write_rows("r.csv", [["Name", "Email"], *people]), count=1)
+    table = [{"student": who, **sheet(versions("a")[1])} for who in ("ann", "ARoy")]
+    scores, review = graded(write_rows("s.csv", table))
+    assert (scores, review[0]) == ({"aroy@x.org": 6}, ("s.csv, row 2", "student"))
+
+
+@pytest.mark.parametrize(
+    ("timely", "late"),
+    [
+        ("2027. 1. 20 오전 6:00:00", "2027. 1. 20 오후 6:00:00"),
+        ("2027/01/20 上午6:00:00 GMT+8", "2027/01/20 下午6:00:00 GMT+8"),
+        ("2027/01/20 6:00:00 a.\u00a0m. GMT-5", "2027/01/20 6:00:00 p. m. GMT-5"),
+        ("Mittwoch, 20. Januar 2027, 16:00", "Mittwoch, 20. Januar 2027, 18:00"),
+        ("20 января 2027 г., 16:00", "21 января 2027 г., 16:00"),
+    ],
+)
+def test_times_in_other_languages(rows, timely, late):
+    table = [{"?": when} | row for when, row in zip((timely, timely, late), rows, strict=True)]
+    assert graded(write_rows("s.csv", table)) == (CLEAN, [("9", "attempt")])

@@ -74,7 +74,10 @@ def test_moodle_has_a_category_for_each_kind_and_a_key_in_each_gap(choices):
     categories = [
         each.text for each in ElementTree.parse("m.xml").iterfind("question/category/text")
     ]
-    assert categories == [f"$course$/top/splitgain/{kind}" for kind in kinds]
+    sort = " (multiple choice)" * choices
+    assert categories == [f"$course$/top/splitgain/{kind}{sort}" for kind in kinds]
+    names = ElementTree.parse("m.xml").iterfind("question/name/text")
+    assert all(("multiple choice" in name.text) == choices for name in names)
     for gaps in cloze("m.xml"):
         assert gaps
         assert all([grade for grade, _, _ in answers].count("=") == 1 for _, answers in gaps)
@@ -123,7 +126,7 @@ def test_canvas_pools_choices_and_pictures():
     assert quiz.find("{*}assessment").get("title") == "<A & B>"
     pools = quiz.findall(".//{*}section/{*}section")
     assert [(p.get("title"), p.findtext(".//{*}selection_number")) for p in pools] == [
-        (k, "1") for k in KINDS
+        (f"{k} (multiple choice)", "1") for k in KINDS
     ]
     for item in quiz.iterfind(".//{*}item"):
         labels = [label.get("ident") for label in item.iterfind(".//{*}response_label")]
@@ -151,3 +154,24 @@ def test_four_place_working_earns_a_gain_ratio_and_the_plain_average_does_not():
         for habit in (None, "averages"):
             ratio = half_up(work(splits, habit, "ln", half_up)["A.gain"] / information)
             assert moodle_marks(gap, str(ratio))[0] == (habit is None)
+
+
+@pytest.mark.parametrize("places", [5, 8])
+def test_canvas_accepts_the_key_even_if_it_rounds_it_to_four_places(places):
+    splitgain.export("canvas", "c.zip", kinds=["split"], count=20, seed=5, places=places)
+    items = qti("c.zip")[0].iterfind(".//{*}item")
+    for item, problem in zip(items, problems(20, kinds=["split"], places=places), strict=True):
+        key = work(problem["candidates"])["A.gain"]
+        assert canvas_accepts(item, half_up(half_up(key, places)))
+        assert canvas_accepts(item, half_up(key, places))
+        assert not canvas_accepts(item, key + Fraction(2, 10_000))
+
+
+def test_questions_ask_for_a_decimal_point_and_no_title_breaks_the_xml():
+    title = "Week\x0b 3\x00\ufffe"
+    splitgain.export("moodle", "m.xml", count=1, title=title)
+    bank = ElementTree.parse("m.xml")
+    assert bank.findtext("question/category/text") == "$course$/top/Week 3/compare"
+    assert "decimal point" in bank.findtext("question/questiontext/text")
+    splitgain.export("canvas", "c.zip", count=1, title=title)
+    assert qti("c.zip")[0].find("{*}assessment").get("title") == "Week 3"

@@ -59,6 +59,17 @@ def test_ways_to_write_a_split(cli, text):
         (["worksheet", "a", "--versions", "9999999"], "versions must be"),
         (["worksheet", "a", "--kind", "node", "--twist", "tie"], "needs kind compare"),
         (["worksheet", "a", "--kind", "split", "--criterion", "rss"], "needs kind"),
+        (["worksheet", "a", "--kind", "node", "--candidates", "4"], "candidates = 4 can't apply"),
+        (["worksheet", "a", "--kind", "tree", "--children", "3"], "children = 3 can't apply"),
+        (["worksheet", "a", "--kind", "prune", "--classes", "3"], "classes = 3 can't apply"),
+        (["worksheet", "a", "--choices", "--ask", "all"], "ask can't apply"),
+        (["worksheet", "a", "--column", "id=ID"], "--column needs --roster"),
+        (["worksheet", "a", "--roster", "r.csv", "--column", "ssn=SSN"], "Unknown role 'ssn'"),
+        (["export", "moodle", "m.xml", "--kind", "split", "--candidates", "3"], "candidates"),
+        (["deck", "d.tsv", "--kind", "node", "--children", "3"], "children"),
+        (["deck", "d.apkg", "--paper", "letter"], "--paper"),
+        (["solve", SPLIT, "--paper", "letter"], "--paper needs --output"),
+        (["solve", SPLIT, "--weight", "n"], "--weight needs --table"),
         (["worksheet", "a", "--colour"], "--colour"),
         (["grade", "a", "s.csv"], "holds no assignment.json"),
         (["deck", "d.docx"], "must end in"),
@@ -116,8 +127,8 @@ TABLE = [
 
 def test_solving_a_table(cli, pdf_text):
     result = cli("solve", "--table", write_rows("t.csv", TABLE), "--target", "play", "--json")
-    assert "Id looks like an ID" in result.err
-    assert result.json()["steps"]["best"] == {"choice": ["Id", "Sky"]}
+    assert "Id names the rows, so it is left out" in result.err
+    assert result.json()["steps"]["best"] == {"choice": ["Sky"]}
     assert result.json()["steps"]["Heat.threshold"]["exact"] == "61/4"
     for name in ("t.pdf", "t.html"):
         assert (
@@ -150,6 +161,13 @@ def test_solving_a_table(cli, pdf_text):
 )
 def test_a_bad_table(refused, rows, target, message):
     assert message in refused("solve", "--table", write_rows("t.csv", rows), "--target", target)
+
+
+def test_points_for_no_step_are_refused_and_a_size_goes_to_the_kinds_that_have_it():
+    with pytest.raises(splitgain.InputError, match=r"'gian'\. Did you mean 'gain'"):
+        splitgain.check([SPLIT], {"A.gain": "49/300"}, points={"gian": 5})
+    splitgain.worksheet("a", kinds=["node", "compare"], count=2, candidates=3, formats=["html"])
+    assert [len(each["candidates"]) for each in versions("a")[0]["problems"]] == [1, 3]
 
 
 def test_the_demo_says_what_to_open(cli, refused):

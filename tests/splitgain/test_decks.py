@@ -121,7 +121,8 @@ def test_variants_change_by_day_and_the_back_keeps_the_fronts(anki, page, browse
         page.clock.set_fixed_time(datetime(2027, 3, day, 23, 59))
         fronts += show(page, card.question())
         page.clock.set_fixed_time(datetime(2027, 3, day + 1, 0, 1))
-        assert show(page, card.answer())[0] == fronts[-1]
+        page.set_content(card.answer())  # Anki turns a card within one page
+        assert page.locator(".variant:visible").first.inner_text() == fronts[-1]
     assert len(set(fronts)) == 5
     with browser.new_context(java_script_enabled=False) as context:
         assert len(show(context.new_page(), card.answer())) == 2

@@ -165,12 +165,10 @@ def test_canvas_and_moodle_get_back_what_they_can_import(cli):
         '"Lee, Ann",901,007123,ann@example.org,Stats 1,6',
         '"Nowak, Łukasz",902,008,lnowak,Stats 1,',
     ]
-    assert Path("a/graded/moodle.csv").read_text().split() == [
-        "ID",
-        "number,Week",
-        "3",
-        "007123,6",
-        "008,",
+    assert Path("a/graded/moodle.csv").read_text().splitlines() == [
+        "ID number,Week 3 (out of 100),Week 3 (points out of 6)",
+        "007123,100,6",
+        "008,,",
     ]
     ann, absent = read_rows("a/graded/mail-merge.csv")
     assert all(
@@ -190,3 +188,61 @@ def test_students_text_stays_text():
     assert read_rows("a/graded/gradebook.csv")[0]["student"] == "'=HYPERLINK(1)"
     assert read_rows("a/graded/review.csv")[0]["answer"] == "'@<img src=x>"
     assert openpyxl.load_workbook("a/graded/gradebook.xlsx").active["A2"].data_type == "s"
+
+
+def canvas_class(folder, **options):
+    Path("roster.csv").write_text(CANVAS)
+    splitgain.worksheet(folder, roster="roster.csv", formats=["html"], seed=1, **options)
+    return [{"student": each["student"], **sheet(each)} for each in versions(folder)]
+
+
+def lms_grades(folder="a"):
+    canvas, moodle = (read_rows(f"{folder}/graded/{name}.csv") for name in ("canvas", "moodle"))
+    return [list(line.values())[-1] for line in canvas[1:]], [list(r.values())[1:] for r in moodle]
+
+
+def test_a_score_reads_the_same_everywhere_and_never_passes_100_in_moodle(cli):
+    rows = canvas_class("a", questions=[{"splits": ["(3,1) (1,5)"], "points": 137}])
+    rows[0]["Q1.A.gain"] = ""
+    out = cli("grade", "a", write_rows("s.csv", rows)).out
+    assert lms_grades() == (["91.33", "137"], [["66.67", "91.33"], ["100", "137"]])
+    line = read_rows("a/graded/gradebook.csv")[0]
+    assert (line["score"], line["Q1"], line["percent"]) == ("91.33", "91.33", "66.67")
+    assert json.loads(Path("a/graded/results.json").read_bytes())["students"][0]["score"] == 91.33
+    assert "91.33 out of 137" in next(Path("a/graded/feedback").glob("*Ann*")).read_text()
+    assert "114.17 out of 137" in out
+    assert "mean 114.17" in Path("a/graded/report.html").read_text()
+
+
+def test_two_untitled_weeks_have_columns_of_their_own_in_canvas():
+    titles = []
+    for week in ("week1", "week2", "week1"):
+        splitgain.grade(week, write_rows("s.csv", canvas_class(week, count=1, force=True)))
+        titles.append(list(read_rows(f"{week}/graded/canvas.csv")[0])[-1])
+    assert titles[0] == titles[2] != titles[1]
+
+
+@pytest.mark.parametrize(
+    ("change", "held"),
+    [
+        (lambda rows: rows[0].update({"Q1.parent": "0.3 or 0.4"}), ["007123"]),
+        (lambda rows: rows.append(rows[1] | {"student": "Lukas Nowak"}), []),
+        (lambda rows: rows.append(rows[1] | {"student": "Nowak, Łukas"}), ["008"]),
+        (lambda rows: [row.pop("Q1.best") for row in rows], ["007123", "008"]),
+        (lambda rows: [row.update(Comments="hello") for row in rows], []),
+    ],
+)
+def test_a_mark_that_may_still_change_is_kept_from_the_lms(cli, change, held):
+    change(rows := canvas_class("a", count=1))
+    out = cli("grade", "a", write_rows("s.csv", rows)).out
+    waiting = [student in held for student in ("007123", "008")]
+    canvas, moodle = lms_grades()
+    assert [grade == "" for grade in canvas] == [grade == ["", ""] for grade in moodle] == waiting
+    book = read_rows("a/graded/gradebook.csv")
+    assert [line["status"] == "to review" for line in book] == waiting
+    assert all(line["score"] for line in book)
+    assert (f"until settled: {len(held)} student" in out) == bool(held)
+    seen = [line | {"verdict": "seen"} for line in read_rows("a/graded/review.csv")]
+    write_rows("a/overrides.csv", seen)
+    splitgain.grade("a", "s.csv")
+    assert all(lms_grades()[0])

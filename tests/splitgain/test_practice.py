@@ -162,6 +162,24 @@ def test_a_busy_port_or_a_history_from_elsewhere_gets_a_message(client, refused)
     assert "can't be opened" in refused("practice", "--port", 0, "--data", "data", "--no-browser")
 
 
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE exercises SET problem = '{'",
+        "UPDATE skills SET card = '{}'",
+        "DROP TABLE exercises",
+    ],
+)
+def test_a_damaged_history_gets_one_message_and_is_left_as_it_is(client, refused, damage):
+    post(client, "/problems", topic="split/gini")
+    post(client, "/problems/1", turn=0, do="hint")
+    query(damage)
+    before = Path("data/history.sqlite3").read_bytes()
+    assert "move it aside" in client.get("/").text
+    assert "move it aside" in refused("practice", "--port", 0, "--data", "data", "--no-browser")
+    assert Path("data/history.sqlite3").read_bytes() == before
+
+
 def test_a_session_in_the_browser_survives_a_killed_server(page, spawn):
     def start():
         server = spawn("practice", "--port", 0, "--data", "data", "--no-browser")

@@ -40,7 +40,7 @@ def test_a_seed_is_drawn_and_recorded():
 def test_handouts_and_solutions(pdf_text, paper, width):
     splitgain.worksheet("a", versions=4, count=5, seed=2, paper=paper, title="Week 3")
     printed, solutions = (
-        pdf_text("a/handouts/all-versions.pdf"),
+        pdf_text("a/all-versions.pdf"),
         "".join(pdf_text("a/solutions.pdf")),
     )
     assert round(pypdf.PdfReader("a/solutions.pdf").pages[0].mediabox.width) == width
@@ -72,7 +72,7 @@ def test_every_kind_keeps_a_question_on_one_page(pdf_text, level):
 def test_the_largest_comparison_loses_nothing_off_the_page(pdf_text):
     sizes = {"classes": 5, "children": 4, "candidates": 4}
     splitgain.worksheet("a", count=2, ask="all", criterion="entropy", paper="letter", **sizes)
-    pages = pdf_text("a/handouts/all-versions.pdf")
+    pages = pdf_text("a/all-versions.pdf")
     assert any("Question 1" in page and "Q1.best" in page for page in pages)
     splitgain.solve([[range(1, 21)] * 3 + [range(20, 0, -1)]], criterion="entropy").write("s.pdf")
     assert "The unweighted average" in "".join(pdf_text("s.pdf"))
@@ -82,7 +82,7 @@ def test_names_print_as_written(pdf_text):
     names = ["O'Neil_&_Co #1", "Łukasz", '$x$ "a" \\ #pagebreak() <b>', "Ab\U000e0100\U0010fffd"]
     Path("r.txt").write_text("\n".join(names))
     written = splitgain.worksheet("a", roster="r.txt", count=1, formats=["pdf", "html"])
-    text = "".join(pdf_text("a/handouts/all-versions.pdf"))
+    text = "".join(pdf_text("a/all-versions.pdf"))
     assert all(name in text for name in names[:3])
     assert "[U+10FFFD]" in text
     assert "No installed font" in written.warnings[0]
@@ -92,9 +92,7 @@ def test_names_print_as_written(pdf_text):
 def test_chinese_prints_or_is_reported(pdf_text):
     Path("r.txt").write_text("李明")
     written = splitgain.worksheet("a", roster="r.txt", count=1)
-    assert ("[U+674E]" if written.warnings else "李明") in pdf_text("a/handouts/all-versions.pdf")[
-        0
-    ]
+    assert ("[U+674E]" if written.warnings else "李明") in pdf_text("a/all-versions.pdf")[0]
 
 
 def test_a_late_student_changes_nothing_issued(cli):
@@ -140,7 +138,7 @@ def test_a_config_file(pdf_text):
         "table",
     ]
     assert first["problems"][3:] == second["problems"][3:]
-    text = "".join(pdf_text("a/handouts/all-versions.pdf"))
+    text = "".join(pdf_text("a/all-versions.pdf"))
     assert all(each in text for each in ("Week 4", "No calculators.", "within 0.0005", "overcast"))
     answers = {"student": "x", "version": first["id"], "Q4.A.gain": "0.1637", "Q5.A.gain": "0.2467"}
     paper = splitgain.grade("a", write_rows("s.csv", [answers])).papers[0]
@@ -155,6 +153,9 @@ def test_a_config_file(pdf_text):
         ('[[questions]]\nlevle = "easy"', "number 1: Unknown key 'levle'. Did you mean 'level'"),
         ("[marking]\npoints = { gian = 2 }", "Did you mean 'gain'"),
         ('[[questions]]\nsplits = ["(3,1) (1,5)"]\nparent = "(4,7)"', "add up to (4, 6)"),
+        ('twist = "tie"\n[[questions]]\nkind = "node"', "twist = tie can't apply"),
+        ('level = "hard"\n[[questions]]\nsplits = ["(3,1) (1,5)"]', "level = hard can't apply"),
+        ('[[questions]]\nkind = "node"\nchildren = 3', "number 1: The setting children"),
         ("versions = 'many'", "`versions`"),
         ("title = ", "not valid TOML"),
     ],
