@@ -17,7 +17,8 @@ _TITLES = {
     r"|nombre de usuario|nom d utilisateur",
     "id": r"(student|sis user|user|org ?defined|matric(ulation)?|candidate|roll|reg(istration)?) ?"
     r"(id|id number|number|no|nr)"
-    r"|id( ?number| ?nummer)?|sid|uin|matrikel\w*|matricula|numero (d )?etudiant",
+    r"|id( ?number| ?nummer)?|sid|uin|matrikel\w*|matricula|numero (d )?etudiant"
+    r"|numero (de identificacao|de id|d identification)",
     "name": r"(full |student |display )?name( last first| first last)?|names|nom|nombre|nome|naam",
     "student": r"students?",
     "version": r"(sheet |worksheet )?version( id| code)?",
@@ -105,14 +106,21 @@ def person_in(row: Sequence[str], columns: Mapping[str, int]) -> Person:
         loose = (
             loose if loose.email or plain(loose.name) == plain(name) else Person(id=get("student"))
         )
-    canvas = CanvasUser(get("canvas"), username, get("section")) if "canvas" in columns else None
+    canvas = (
+        CanvasUser(_whole(get("canvas")), username, get("section")) if "canvas" in columns else None
+    )
     return Person(
-        id=get("id") or loose.id,
+        id=_whole(get("id") or loose.id),
         name=name,
         email=email,
         username="" if canvas or username == email else username,
         canvas=canvas,
     )
+
+
+def _whole(number: str) -> str:
+    """A column that had a gap in it may have been saved as 812001.0."""
+    return re.sub(r"^(\d+)\.0$", r"\1", number)
 
 
 def _whole_name(first: str, name: str, last: str) -> str:

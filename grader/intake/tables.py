@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, time
@@ -19,6 +20,7 @@ TEXT_SUFFIXES = (".csv", ".tsv", ".txt", "")
 TABLE_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xls", ".ods")
 _WORKBOOKS = (b"\xd0\xcf\x11\xe0", b"PK")  # how their files begin
 _END = "end"
+_FENCE = re.compile(r"^```\w*(?=\r?$)", re.M)  # around what was pasted from a chat
 
 # A row's number in its file, and its cells. Empty rows are left out.
 Row = tuple[int, list[str]]
@@ -80,7 +82,10 @@ def delimited(text: str, delimiters: str = ",;\t|") -> list[Row]:
 
     if sum(map(text.count, "\n;\t,")) > 2 * MOST_CELLS:
         raise InputError(f"It has more than the limit of {MOST_CELLS:,} cells.")
+    text = _FENCE.sub("", text)
     sample = "\n".join(text[:200_000].splitlines()[:20])
+    if "\0" in text:
+        raise InputError("It is damaged, or not text: it holds a NUL character.")
     dialect = clevercsv.Detector().detect(sample, delimiters=list(delimiters))
     delimiter = (dialect and dialect.delimiter) or ","
     # The last line is a sentinel: a quote that is never closed swallows it, with all the rest.

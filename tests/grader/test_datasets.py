@@ -74,6 +74,11 @@ def test_amounts(low, high, threshold):
         assert Fraction(solved(rows)["X.threshold"]["exact"]) == threshold
 
 
+def test_one_value_however_it_is_spelt():
+    rows = with_column("X", ["sun", "Sun.", "rain", "**rain**", "ｒａｉｎ", "SUN"])
+    assert solved(rows)["X.gain"]["exact"] == GAIN
+
+
 def test_bands_are_categories_and_na_can_be_a_place():
     assert "X.threshold" not in solved(with_column("X", ["1", "2", "1", "2", "1", "3+"]))
     rows = with_column("X", ["NA" if sky == "sun" else "EU" for sky in SKY])

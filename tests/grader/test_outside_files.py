@@ -11,7 +11,7 @@ FILES = ROOT / "tests/cases/files"
 CASES = json.loads((FILES / "expected.json").read_bytes())
 # The cases that are asked about, and the option that the question names.
 ASKED = {
-    **dict.fromkeys(("two-emails.csv", "no-header-roles.csv", "uz.csv"), "--column"),
+    **dict.fromkeys(("two-emails.csv", "no-header-roles.csv", "uz.csv", "ssn.csv"), "--column"),
     **dict.fromkeys(("thousands-dots.csv", "na.csv"), "--ignore"),
     "no-header.csv": "--target 3",
     "frequencies.csv": "--weight",

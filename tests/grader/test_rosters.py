@@ -57,7 +57,8 @@ def people(name, content, saved_as="utf-8", **options):
         ("r.csv", "First,Last\nSok,Mean\nTotal,Mbeki", [("Sok Mean",) * 2, ("Total Mbeki",) * 2]),
         ("r.csv", "Name;Vorname;Matrikelnummer\nLee;Ann;007123", [ANN]),
         ("r.csv", "Name,First name,ID\nAnn Lee,Ann,007123", [ANN]),
-        ("r.csv", "Name,Phone\nAnn Lee,555-0101", [("Ann Lee",) * 2]),
+        ("r.csv", "Name,Email,Phone\nAnn Lee,a@x.org,555-0101", [("a@x.org", "Ann Lee")]),
+        ("r.csv", "```csv\nName,ID\nAnn Lee,7123.0\n```\n", [("7123", "Ann Lee")]),
         ("r.csv", "Name,Username\nAnn Lee,alee", [("alee", "Ann Lee")]),
         (
             "r.csv",
@@ -113,6 +114,7 @@ def test_the_encoding_can_be_named(refused):
     [
         ("007123,Ann Lee\n008,Łukasz Nowak\n", ["id=1", "name=2"]),
         ("Numer,Osoba\n007123,Ann Lee\n008,Łukasz Nowak\n", ["id=numer", "name=Osoba"]),
+        ("Name,Code\nAnn Lee,007123\nŁukasz Nowak,008\n", ["id=Code"]),
         ("#,Pupil,Reg No\n1,Ann Lee,007123\n2,Łukasz Nowak,008", ["name=Pupil"]),
         ("ID,First,Familiya\n007123,Ann,Lee\n008,Łukasz,Nowak", ["last=Familiya"]),
         ("ID,Student ID,Name\n901,007123,Ann Lee\n77,008,Łukasz Nowak", ["id=Student ID"]),
@@ -168,6 +170,7 @@ def test_spreadsheets():
         ("r.csv", "Name,ID\n", "no students"),
         ("r.csv", "", "no students"),
         ("r.csv", "Name,ID\nLee, Ann,7\n", "Row 2 has more cells"),
+        ("r.csv", "Name,ID\nAnn Lee,2.02612E+11\n", "a spreadsheet rounded"),
         ("r.xlsx", "text", "damaged"),
         ("r.txt", "\n".join(map(str, range(30_000))), "limit of 20,000"),
     ],

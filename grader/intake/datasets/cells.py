@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from unicodedata import normalize
 
 from generator.errors import InputError
 from generator.records import Column
@@ -41,7 +42,7 @@ def _value(amount: re.Match[str], sign: str) -> Decimal | None:
 
 
 def _amount(text: str) -> re.Match[str] | None:
-    amount = _AMOUNT.fullmatch(text.replace("−", "-").replace("’", "'"))
+    amount = _AMOUNT.fullmatch(normalize("NFKC", text).replace("−", "-").replace("’", "'"))
     fits = amount and any(pattern.fullmatch(amount["digits"]) for pattern in _WRITTEN.values())
     return amount if fits else None
 
@@ -112,14 +113,20 @@ def _is_doubtful(either: Sequence[str], amounts: Mapping[str, re.Match[str]], co
 
 
 def categories(name: str, cells: Cells) -> Column:
-    """Yes and yes are one value, as are 1 and 1.0. It is spelt as it first appears."""
+    """“Yes” and “yes.” are one value, as are 1 and 1.0. It is spelt as it first appears."""
     spellings: dict[object, str] = {}
     spelt = {}
     for text in dict.fromkeys(cells.values()):
         number = re.fullmatch(r"[-+]?\d+([.,]0+|\.\d+)?", text, re.ASCII)
-        same = Decimal(text.replace(",", ".")) if number else text.casefold()
+        same = Decimal(text.replace(",", ".")) if number else _bare(text)
         spelt[text] = spellings.setdefault(same, text)
     return Column(name, tuple(spelt[text] for text in cells.values()), tuple(spellings.values()))
+
+
+def _bare(text: str) -> str:
+    """Without case, emphasis or a full stop. Signs such as +, * and ... stay as they are."""
+    text = normalize("NFKC", text).casefold().replace("’", "'")
+    return re.sub(r"^\*\*(.+)\*\*$|^(.*\w)\.$", r"\1\2", text)
 
 
 def ungrouped(cells: Cells) -> Cells:

@@ -8,7 +8,7 @@ from importlib.resources import files
 import msgspec
 from msgspec import Struct
 
-from grader.intake.columns import plain
+from grader.intake.columns import mostly, plain
 from grader.intake.tables import cell
 
 
@@ -25,10 +25,10 @@ class Layout(Struct, frozen=True, forbid_unknown_fields=True):
         if self.ends and plain(cell(titles, _index(-1, titles))) not in map(plain, self.ends):
             return False
         top = {plain(text) for row in (titles, *body[:3]) for text in row}
+        columns = {p: [cell(row, _index(p, titles)) for row in body] for p in self.cells}
         return all(any(re.fullmatch(sign, text) for text in top) for sign in self.signs) and all(
-            re.fullmatch(pattern, cell(row, _index(place, titles)))
+            mostly(columns[place], re.compile(f"^{pattern}$"))
             for place, pattern in self.cells.items()
-            for row in body
         )
 
     def roles(self, titles: Sequence[str]) -> dict[int, str]:

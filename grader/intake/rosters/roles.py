@@ -1,5 +1,6 @@
 """Which column of a class list is which. What the titles leave in doubt is asked, not guessed."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from generator.errors import InputError, unknown
@@ -10,6 +11,7 @@ from grader.intake.tables import Row, cell
 ROLES = ("name", "first", "last", "id", "email", "username")
 _NAMES = {"name", "first", "last", "student"}
 _HEADER_WITHIN = 20
+_CODE = re.compile(r"^(?=.*\d)[\w-]{3,}$")
 
 
 def stated_roles(columns: Mapping[str, str]) -> dict[str, str]:
@@ -84,6 +86,9 @@ def roles_of(
     spare = [cells[i] for i in range(width) if i not in found and not layout.name]
     if "email" not in {*roles, *stated} and any(map(mostly, spare)):
         raise ask("No title says which e-mail address is the student's own.", "email")
+    coded = any(mostly(each, _CODE) and len(set(each)) == len(each) for each in spare)
+    if coded and not {"id", "email", "username"} & {*roles, *stated}:
+        raise ask("No title says whether a column holds the students' IDs.", "id")
     wordy = any(all(described(text).name for text in each if text) and any(each) for each in spare)
     whole = {"name", "student"} & {*roles, *stated} or {"first", "last"} <= {*roles, *stated}
     if (body and not roles) or (wordy and not whole and not _NAMES & set(stated)):

@@ -87,6 +87,8 @@ def _checked(people: Sequence[tuple[str, Person]]) -> list[Person]:
     for number, person in people:
         if not person.key:
             raise InputError(f"Row {number} has no name, ID or e-mail address.")
+        if re.fullmatch(r"\d[.,]\d+E\+\d+", person.id, re.I):
+            raise InputError(f"Row {number} has the ID {person.id}, which a spreadsheet rounded.")
         for known in {person.key, person.email or person.key}:
             if (first := seen.setdefault(known.casefold(), number)) != number:
                 raise InputError(
