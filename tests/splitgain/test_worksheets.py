@@ -237,6 +237,8 @@ def test_the_html_handout_is_filled_in_by_keyboard_saved_and_graded(page):
         page.keyboard.press("Enter")
     page.goto(other.as_uri())
     assert page.input_value("[name='Q1.parent']") == ""
+    # The browser hands storage from one page's process to the next a moment late.
+    page.wait_for_function("Object.values(localStorage).join().includes('Q2.best')")
     page.goto(first.as_uri())
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     with page.expect_download() as download:
