@@ -10,11 +10,11 @@ from random import Random
 from urllib.parse import urlencode
 from urllib.request import urlopen
 
-from generator.sampling import Dealer
+from generator.dealing.sampling import Dealer
 from grader.marking.marker import Mark
-from splitgain.practice.history import opened, prepare
-from splitgain.practice.server import HISTORY
-from splitgain.practice.skills import SKILLS
+from splitgain.web.practice.history import opened, prepare
+from splitgain.web.practice.skills import SKILLS
+from splitgain.web.server import HISTORY
 
 ANSWERS = 50_000
 ROUNDS = 600

@@ -129,8 +129,8 @@ def targets(table):
 
 
 def kinds(table):
-    from generator.criteria import CRITERIA
     from generator.kinds import KINDS
+    from generator.trees.criteria import CRITERIA
 
     for name, kind in KINDS.items():
         for criterion in filter(lambda each: kind.takes("criterion", each), CRITERIA):

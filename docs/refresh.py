@@ -124,8 +124,8 @@ def sheets(scratch):
 def practice(scratch):
     from playwright.sync_api import sync_playwright
 
-    from generator.solution import Solution
-    from splitgain.practice.history import opened
+    from generator.engine.solution import Solution
+    from splitgain.web.practice.history import opened
 
     command = [sys.executable, "-m", "splitgain", "practice", "--no-browser", "--port", "0"]
     server = subprocess.Popen([*command, "--data", scratch], stdout=subprocess.PIPE, text=True)

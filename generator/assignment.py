@@ -9,12 +9,12 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Raw, Struct, field, structs
 
+from generator.dealing.recipe import Recipe
+from generator.engine.problem import OPTION_LETTERS, Problem
+from generator.engine.solution import Solution
 from generator.errors import InputError
 from generator.kinds import AnyProblem
-from generator.problem import OPTION_LETTERS, Problem
-from generator.recipe import Recipe
 from generator.settings import Marking
-from generator.solution import Solution
 
 FORMAT = 1
 UNTITLED = "Decision trees"

@@ -1,9 +1,9 @@
 """Every mistake that any criterion or kind can name, by id."""
 
-from generator.criteria import CRITERIA, criterion_named
+from generator.engine.steps import Mistake
 from generator.kinds import KINDS
-from generator.mistakes import EARLY_ROUNDING
-from generator.steps import Mistake
+from generator.trees.criteria import CRITERIA, criterion_named
+from generator.trees.mistakes import EARLY_ROUNDING
 
 CATALOGUE: dict[str, Mistake] = {
     mistake.id: mistake

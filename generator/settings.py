@@ -6,8 +6,8 @@ from typing import Literal, get_args
 
 from msgspec import field
 
+from generator.engine.precision import WORKING_PLACES, Precision, short_decimal
 from generator.errors import InputError, unknown
-from generator.precision import WORKING_PLACES, Precision, short_decimal
 
 Verdict = Literal[
     "blank", "unreadable", "correct", "carried", "mistake", "imprecise", "unsupported", "wrong"

@@ -8,7 +8,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from splitgain.shadowing import check_packages
+from splitgain.runtime.shadowing import check_packages
 
 check_packages()
 
@@ -16,36 +16,36 @@ if TYPE_CHECKING:
     from generator.errors import InputError as InputError
     from grader.classwork.results import Results as Results
     from grader.marking.marker import Mark as Mark
-    from splitgain.banks import export as export
-    from splitgain.decks import deck as deck
-    from splitgain.grading import grade as grade
-    from splitgain.latecomers import add_students as add_students
-    from splitgain.solving import Checked as Checked
-    from splitgain.solving import Solved as Solved
-    from splitgain.solving import check as check
-    from splitgain.solving import solve as solve
-    from splitgain.solving import solve_table as solve_table
-    from splitgain.worksheets import worksheet as worksheet
-    from splitgain.written import Written as Written
+    from splitgain.commands.banks import export as export
+    from splitgain.commands.decks import deck as deck
+    from splitgain.commands.grading import grade as grade
+    from splitgain.commands.latecomers import add_students as add_students
+    from splitgain.commands.solving import Checked as Checked
+    from splitgain.commands.solving import Solved as Solved
+    from splitgain.commands.solving import check as check
+    from splitgain.commands.solving import solve as solve
+    from splitgain.commands.solving import solve_table as solve_table
+    from splitgain.commands.worksheets import worksheet as worksheet
+    from splitgain.runtime.written import Written as Written
 
 __version__ = "0.1.0"
 
 # Loaded on first use, so that a command pays only for what it needs.
 _HOMES = {
-    "Checked": "splitgain.solving",
+    "Checked": "splitgain.commands.solving",
     "InputError": "generator.errors",
     "Mark": "grader.marking.marker",
     "Results": "grader.classwork.results",
-    "Solved": "splitgain.solving",
-    "Written": "splitgain.written",
-    "add_students": "splitgain.latecomers",
-    "check": "splitgain.solving",
-    "deck": "splitgain.decks",
-    "export": "splitgain.banks",
-    "grade": "splitgain.grading",
-    "solve": "splitgain.solving",
-    "solve_table": "splitgain.solving",
-    "worksheet": "splitgain.worksheets",
+    "Solved": "splitgain.commands.solving",
+    "Written": "splitgain.runtime.written",
+    "add_students": "splitgain.commands.latecomers",
+    "check": "splitgain.commands.solving",
+    "deck": "splitgain.commands.decks",
+    "export": "splitgain.commands.banks",
+    "grade": "splitgain.commands.grading",
+    "solve": "splitgain.commands.solving",
+    "solve_table": "splitgain.commands.solving",
+    "worksheet": "splitgain.commands.worksheets",
 }
 
 if not TYPE_CHECKING:

@@ -47,7 +47,7 @@ def hand_in(folder):
 )
 def test_commands(page, cli, monkeypatch):
     # Its own tests run the server for real; here it would never return.
-    monkeypatch.setattr("splitgain.practice.server.serve", lambda *_, **__: None)
+    monkeypatch.setattr("splitgain.web.server.serve", lambda *_, **__: None)
     for config in blocks(page, "toml"):
         Path(config.split()[1]).write_text(config)
     for line in "".join(blocks(page, "sh")).splitlines():

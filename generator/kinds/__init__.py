@@ -2,6 +2,8 @@
 
 from typing import TYPE_CHECKING, get_args
 
+from generator.dealing.recipe import Recipe
+from generator.engine.problem import Problem
 from generator.errors import InputError, unknown
 from generator.kinds.missing import MissingProblem
 from generator.kinds.node import NodeProblem
@@ -13,9 +15,7 @@ from generator.kinds.spot_error import SpotErrorProblem
 from generator.kinds.table import TableProblem
 from generator.kinds.threshold import ThresholdProblem
 from generator.kinds.tree import TreeProblem
-from generator.problem import Problem
-from generator.recipe import Recipe
-from generator.wording import listed
+from generator.text.wording import listed
 
 _Kinds = (
     NodeProblem

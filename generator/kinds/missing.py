@@ -8,24 +8,24 @@ from typing import ClassVar, Self
 
 from msgspec import Struct, structs
 
-from generator.answers import Count
-from generator.arithmetic import Work
-from generator.criteria import Criterion
+from generator.dealing.fairness import lies_apart
+from generator.dealing.recipe import Recipe
+from generator.engine.answers import Count
+from generator.engine.arithmetic import Work
+from generator.engine.precision import Precision, decimal, same
+from generator.engine.solution import Solution
+from generator.engine.steps import Ask, Mistake, Number, Role, Step, Variant
 from generator.errors import InputError
-from generator.fairness import lies_apart
-from generator.figures import Block, Table
-from generator.kinds.counts import CountsProblem
-from generator.kinds.remarks import averaging_remark, gain_convention
-from generator.kinds.split_draws import draw_candidates
-from generator.mistakes import over_known_total
-from generator.precision import Precision, decimal, same
-from generator.recipe import Recipe
-from generator.roles import proportions
-from generator.solution import Solution
-from generator.splits import Counts, candidate_steps, parent_step, totals
-from generator.steps import Ask, Mistake, Number, Role, Step, Variant
-from generator.stories import tell
-from generator.wording import bracketed, capital
+from generator.figures.blocks import Block, Table
+from generator.kinds.shared.counts import CountsProblem
+from generator.kinds.shared.remarks import averaging_remark, gain_convention
+from generator.kinds.shared.split_draws import draw_candidates
+from generator.text.stories import tell
+from generator.text.wording import bracketed, capital
+from generator.trees.criteria import Criterion
+from generator.trees.mistakes import over_known_total
+from generator.trees.roles import proportions
+from generator.trees.splits import Counts, candidate_steps, parent_step, totals
 
 
 class Gap(Struct, frozen=True):

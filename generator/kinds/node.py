@@ -7,19 +7,19 @@ from typing import ClassVar, Self
 
 from msgspec import structs
 
-from generator.answers import Quantity
+from generator.dealing.fairness import lies_apart
+from generator.dealing.recipe import Recipe
+from generator.engine.answers import Quantity
+from generator.engine.precision import Precision, short_decimal
+from generator.engine.solution import Solution
+from generator.engine.steps import Step
 from generator.errors import InputError
-from generator.fairness import lies_apart
-from generator.figures import Block, Table
-from generator.kinds.counts import CountsProblem, partition
-from generator.precision import Precision, short_decimal
-from generator.recipe import Recipe
-from generator.roles import proportions
-from generator.solution import Solution
-from generator.splits import Counts, impurity, parent_step
-from generator.steps import Step
-from generator.stories import tell
-from generator.wording import bracketed, capital, listed
+from generator.figures.blocks import Block, Table
+from generator.kinds.shared.counts import CountsProblem, partition
+from generator.text.stories import tell
+from generator.text.wording import bracketed, capital, listed
+from generator.trees.roles import proportions
+from generator.trees.splits import Counts, impurity, parent_step
 
 _RECORDS = ((4, 12), (4, 30), (12, 30))
 _CLASSES = (2, 2, 3)

@@ -6,19 +6,19 @@ from typing import ClassVar
 
 from msgspec import Struct, structs
 
-from generator.answers import Choice
-from generator.diagrams import Node, draw_tree
+from generator.engine.answers import Choice
+from generator.engine.exact import Exact
+from generator.engine.solution import Solution
+from generator.engine.steps import Step
 from generator.errors import InputError
-from generator.exact import Exact
-from generator.figures import Block, Gallery, Table
-from generator.kinds.columns import Trial, try_column
-from generator.kinds.recorded import RecordsProblem
+from generator.figures.blocks import Block, Gallery, Table
+from generator.figures.diagrams import Node, draw_tree
+from generator.kinds.shared.columns import Trial, try_column
+from generator.kinds.shared.recorded import RecordsProblem
 from generator.kinds.table import division_conventions
-from generator.records import Column, Rows
-from generator.scoring import Place, Scorer
-from generator.solution import Solution
-from generator.splits import choice_steps, ranking
-from generator.steps import Step
+from generator.trees.records import Column, Rows
+from generator.trees.scoring import Place, Scorer
+from generator.trees.splits import choice_steps, ranking
 
 MOST_SPLITS = 300
 MOST_DEPTH = 50

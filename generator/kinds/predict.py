@@ -6,23 +6,23 @@ from typing import ClassVar, Self
 
 from msgspec import Struct
 
-from generator.answers import Answer, Choice, Quantity
-from generator.arithmetic import Work
-from generator.diagrams import Node, Region, draw_regions, draw_tree
+from generator.dealing.fairness import is_clear, lies_apart
+from generator.dealing.recipe import Recipe
+from generator.engine.answers import Answer, Choice, Quantity
+from generator.engine.arithmetic import Work
+from generator.engine.precision import Precision
+from generator.engine.solution import Solution
+from generator.engine.steps import Mistake, Number, Role, Step, Variant
 from generator.errors import InputError
-from generator.fairness import is_clear, lies_apart
-from generator.figures import Block, Drawing, Gallery
-from generator.kinds.recorded import RecordsProblem, class_count
-from generator.kinds.remarks import CUT_CONVENTION
+from generator.figures.blocks import Block, Drawing, Gallery
+from generator.figures.diagrams import Node, Region, draw_regions, draw_tree
+from generator.kinds.shared.recorded import RecordsProblem, class_count
+from generator.kinds.shared.remarks import CUT_CONVENTION
 from generator.kinds.threshold import wrong_side
-from generator.precision import Precision
-from generator.recipe import Recipe
-from generator.records import Column, Records, numeric_column
-from generator.solution import Solution
-from generator.spread import MEAN, mean
-from generator.steps import Mistake, Number, Role, Step, Variant
-from generator.stories import SETTINGS, tell
-from generator.wording import listed, lowered
+from generator.text.stories import SETTINGS, tell
+from generator.text.wording import listed, lowered
+from generator.trees.records import Column, Records, numeric_column
+from generator.trees.rss import MEAN, mean
 
 _LEAVES = (3, 3, 4)
 _PER_LEAF = ((2, 3), (3, 4), (3, 3))

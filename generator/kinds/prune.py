@@ -9,16 +9,21 @@ from typing import ClassVar, Self
 
 from msgspec import structs
 
-from generator.answers import Choice, Count, Quantity
-from generator.arithmetic import Work
-from generator.diagrams import Node, draw_tree
+from generator.dealing.fairness import is_clear, least_lead, lies_apart
+from generator.dealing.recipe import Recipe
+from generator.engine.answers import Choice, Count, Quantity
+from generator.engine.arithmetic import Work
+from generator.engine.precision import Precision, rounded, short_decimal
+from generator.engine.problem import Problem
+from generator.engine.solution import Solution
+from generator.engine.steps import Mistake, Number, Step
 from generator.errors import InputError
-from generator.fairness import is_clear, least_lead, lies_apart
-from generator.figures import Block, Drawing
-from generator.kinds.recorded import class_count
-from generator.precision import Precision, rounded, short_decimal
-from generator.problem import Problem
-from generator.pruning import (
+from generator.figures.blocks import Block, Drawing
+from generator.figures.diagrams import Node, draw_tree
+from generator.kinds.shared.recorded import class_count
+from generator.text.stories import tell
+from generator.text.wording import bracketed, listed, lowered
+from generator.trees.pruning import (
     LEAST,
     LINK,
     PENALISE,
@@ -31,13 +36,8 @@ from generator.pruning import (
     least,
     link_strength,
 )
-from generator.recipe import Recipe
-from generator.roles import proportions
-from generator.solution import Solution
-from generator.splits import impurity, totals
-from generator.steps import Mistake, Number, Step
-from generator.stories import tell
-from generator.wording import bracketed, listed, lowered
+from generator.trees.roles import proportions
+from generator.trees.splits import impurity, totals
 
 _SPLITS = (2, 3, 4)
 

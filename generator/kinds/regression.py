@@ -5,21 +5,21 @@ from random import Random
 from string import ascii_uppercase
 from typing import ClassVar, Self
 
-from generator.answers import Choice
+from generator.dealing.fairness import is_clear, least_lead, lies_apart
+from generator.dealing.recipe import Recipe
+from generator.engine.answers import Choice
+from generator.engine.precision import Precision, decimal
+from generator.engine.solution import Solution
+from generator.engine.steps import Step
 from generator.errors import InputError
-from generator.fairness import is_clear, least_lead, lies_apart
-from generator.figures import Block
-from generator.kinds.recorded import RecordsProblem
-from generator.kinds.remarks import CUT_CONVENTION
-from generator.precision import Precision, decimal
-from generator.recipe import Recipe
-from generator.records import Records, Rows, numeric_column
-from generator.scoring import Place, Scorer
-from generator.solution import Solution
-from generator.splits import choice_steps, ranking
-from generator.steps import Step
-from generator.stories import SETTINGS, tell
-from generator.wording import listed
+from generator.figures.blocks import Block
+from generator.kinds.shared.recorded import RecordsProblem
+from generator.kinds.shared.remarks import CUT_CONVENTION
+from generator.text.stories import SETTINGS, tell
+from generator.text.wording import listed
+from generator.trees.records import Records, Rows, numeric_column
+from generator.trees.scoring import Place, Scorer
+from generator.trees.splits import choice_steps, ranking
 
 _RECORDS = (5, 6, 8)
 _CUTS = (2, 2, 3)

@@ -6,22 +6,22 @@ from typing import ClassVar, Self
 
 from msgspec import structs
 
-from generator.answers import Choice, Quantity
-from generator.criteria import Criterion, criterion_named
-from generator.diagrams import Node, draw_tree
+from generator.dealing.recipe import Recipe
+from generator.engine.answers import Choice, Quantity
+from generator.engine.precision import Precision
+from generator.engine.solution import Solution
+from generator.engine.steps import Mistake, Step
 from generator.errors import InputError
-from generator.figures import Block, Drawing, Gallery, Table
-from generator.kinds.counts import CountsProblem
-from generator.kinds.remarks import averaging_remark, gain_convention
-from generator.kinds.split_draws import TWISTS, draw_candidates
-from generator.precision import Precision
-from generator.recipe import Recipe
-from generator.roles import Children, Drop, decrease, plain_average
-from generator.solution import Solution
-from generator.splits import Split, candidate_steps, choice_steps, parent_step, ranking
-from generator.steps import Mistake, Step
-from generator.stories import Attribute, tell
-from generator.wording import bracketed, capital, listed
+from generator.figures.blocks import Block, Drawing, Gallery, Table
+from generator.figures.diagrams import Node, draw_tree
+from generator.kinds.shared.counts import CountsProblem
+from generator.kinds.shared.remarks import averaging_remark, gain_convention
+from generator.kinds.shared.split_draws import TWISTS, draw_candidates
+from generator.text.stories import Attribute, tell
+from generator.text.wording import bracketed, capital, listed
+from generator.trees.criteria import Criterion, criterion_named
+from generator.trees.roles import Children, Drop, decrease, plain_average
+from generator.trees.splits import Split, candidate_steps, choice_steps, parent_step, ranking
 
 
 class SplitProblem(CountsProblem, frozen=True, kw_only=True, tag="split"):

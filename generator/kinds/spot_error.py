@@ -7,18 +7,18 @@ from typing import ClassVar, Self
 
 from msgspec import structs
 
-from generator.answers import Choice, Quantity
-from generator.arithmetic import Work, Written
+from generator.dealing.fairness import APART, least_lead
+from generator.dealing.recipe import Recipe
+from generator.engine.answers import Choice, Quantity
+from generator.engine.arithmetic import Work, Written
+from generator.engine.precision import WORKING_PLACES, Precision, decimal
+from generator.engine.solution import Solution
+from generator.engine.steps import Ask, Mistake, Role, Step, Variant
+from generator.engine.terms import Term, term
 from generator.errors import InputError
-from generator.fairness import APART, least_lead
-from generator.figures import Block, Table
+from generator.figures.blocks import Block, Table
 from generator.kinds.split import SplitProblem
-from generator.precision import WORKING_PLACES, Precision, decimal
-from generator.recipe import Recipe
-from generator.solution import Solution
-from generator.steps import Ask, Mistake, Role, Step, Variant
-from generator.terms import Term, term
-from generator.wording import lowered
+from generator.text.wording import lowered
 
 BLAME: Role[tuple[int, int]] = Role("blame")  # the faulty line and the last
 

@@ -5,27 +5,27 @@ from random import Random
 from string import ascii_uppercase
 from typing import ClassVar, Self
 
-from generator.answers import Choice
-from generator.criteria import criterion_named
+from generator.dealing.fairness import is_clear, least_lead, lies_apart
+from generator.dealing.recipe import Recipe
+from generator.engine.answers import Choice
+from generator.engine.precision import Precision
+from generator.engine.solution import Solution
+from generator.engine.steps import Step, Variant
 from generator.errors import InputError
-from generator.fairness import is_clear, least_lead, lies_apart
-from generator.figures import Block, Gallery
-from generator.kinds.columns import Trial, try_column
-from generator.kinds.counts import partition
-from generator.kinds.recorded import RecordsProblem, class_count, draw_target
-from generator.kinds.remarks import CUT_CONVENTION
-from generator.kinds.split_draws import fair_scores
-from generator.mistakes import over_known_total
-from generator.precision import Precision
-from generator.recipe import Recipe
-from generator.records import Column, Records
-from generator.scoring import Place
-from generator.search import Search, lowest
-from generator.solution import Solution
-from generator.splits import choice_steps, ranking
-from generator.steps import Step, Variant
-from generator.stories import SETTINGS, Attribute, tell
-from generator.wording import listed
+from generator.figures.blocks import Block, Gallery
+from generator.kinds.shared.columns import Trial, try_column
+from generator.kinds.shared.counts import partition
+from generator.kinds.shared.recorded import RecordsProblem, class_count, draw_target
+from generator.kinds.shared.remarks import CUT_CONVENTION
+from generator.kinds.shared.split_draws import fair_scores
+from generator.text.stories import SETTINGS, Attribute, tell
+from generator.text.wording import listed
+from generator.trees.criteria import criterion_named
+from generator.trees.mistakes import over_known_total
+from generator.trees.records import Column, Records
+from generator.trees.scoring import Place
+from generator.trees.search import Search, lowest
+from generator.trees.splits import choice_steps, ranking
 
 _RECORDS = ((8, 10), (10, 14), (14, 16))
 _VALUES = ((2, 2), (3, 2, 2), (3, 3, 2))

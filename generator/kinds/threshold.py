@@ -9,24 +9,24 @@ from typing import ClassVar, Self
 
 from msgspec import Struct, structs
 
-from generator.answers import Choice, Cut
-from generator.arithmetic import Work
+from generator.dealing.fairness import is_clear, least_lead, lies_apart
+from generator.dealing.recipe import Recipe
+from generator.engine.answers import Choice, Cut
+from generator.engine.arithmetic import Work
+from generator.engine.precision import Precision, short_decimal
+from generator.engine.solution import Solution
+from generator.engine.steps import Mistake, Role, Step, Variant
 from generator.errors import InputError
-from generator.fairness import is_clear, least_lead, lies_apart
-from generator.figures import Block
-from generator.kinds.recorded import RecordsProblem, class_count, draw_target
-from generator.kinds.remarks import CUT_CONVENTION
-from generator.kinds.split_draws import fair_scores
-from generator.precision import Precision, short_decimal
-from generator.recipe import Recipe
-from generator.records import Column, Records, Rows, numeric_column
-from generator.scoring import Place, Scorer
-from generator.search import Search, lowest
-from generator.solution import Solution
-from generator.splits import choice_steps, ranking
-from generator.steps import Mistake, Role, Step, Variant
-from generator.stories import SETTINGS, tell
-from generator.wording import listed
+from generator.figures.blocks import Block
+from generator.kinds.shared.recorded import RecordsProblem, class_count, draw_target
+from generator.kinds.shared.remarks import CUT_CONVENTION
+from generator.kinds.shared.split_draws import fair_scores
+from generator.text.stories import SETTINGS, tell
+from generator.text.wording import listed
+from generator.trees.records import Column, Records, Rows, numeric_column
+from generator.trees.scoring import Place, Scorer
+from generator.trees.search import Search, lowest
+from generator.trees.splits import choice_steps, ranking
 
 _CUTS = (3, 4, 5)
 _RECORDS = ((6, 8), (8, 10), (10, 12))

@@ -8,25 +8,25 @@ from typing import ClassVar, Self
 
 from msgspec import Struct, structs
 
-from generator.answers import Choice
-from generator.arithmetic import Work
-from generator.diagrams import Node, draw_tree
+from generator.dealing.fairness import is_clear, least_lead, lies_apart
+from generator.dealing.recipe import Recipe
+from generator.engine.answers import Choice
+from generator.engine.arithmetic import Work
+from generator.engine.precision import Precision
+from generator.engine.solution import Solution
+from generator.engine.steps import Mistake, Role, Step, Variant
 from generator.errors import InputError
-from generator.fairness import is_clear, least_lead, lies_apart
-from generator.figures import Block
-from generator.kinds.recorded import RecordsProblem, class_count
-from generator.kinds.split_draws import fair_scores
-from generator.precision import Precision
-from generator.recipe import Recipe
-from generator.records import Column, Records, Rows, numeric_column
-from generator.roles import Ranking
-from generator.scoring import Place, Scorer
-from generator.search import Search
-from generator.solution import Solution
-from generator.splits import choice_steps, ranking
-from generator.steps import Mistake, Role, Step, Variant
-from generator.stories import SETTINGS, tell
-from generator.wording import capital, listed
+from generator.figures.blocks import Block
+from generator.figures.diagrams import Node, draw_tree
+from generator.kinds.shared.recorded import RecordsProblem, class_count
+from generator.kinds.shared.split_draws import fair_scores
+from generator.text.stories import SETTINGS, tell
+from generator.text.wording import capital, listed
+from generator.trees.records import Column, Records, Rows, numeric_column
+from generator.trees.roles import Ranking
+from generator.trees.scoring import Place, Scorer
+from generator.trees.search import Search
+from generator.trees.splits import choice_steps, ranking
 
 _RECORDS = ((8, 10), (10, 14), (14, 16))
 # A node is named by the turns that lead to it.

@@ -5,7 +5,7 @@ from collections import defaultdict
 from msgspec import structs
 
 from generator.assignment import Person
-from generator.wording import listed
+from generator.text.wording import listed
 from grader.classwork.identity import same_name, spelling_free
 
 _APART = "The two are marked as different students."

@@ -8,11 +8,11 @@ from typing import Any
 import msgspec
 from msgspec import Struct, structs
 
-from generator.answers import Answer
 from generator.assignment import Person
-from generator.precision import tidy
+from generator.engine.answers import Answer
+from generator.engine.precision import tidy
+from generator.engine.solution import Solution
 from generator.settings import Marking, Verdict
-from generator.solution import Solution
 from grader.classwork.scripts import Script
 from grader.intake.mangled import date_readings, lost_its_comma
 from grader.intake.submissions import Item

@@ -7,7 +7,7 @@ from msgspec import Struct, structs
 
 from generator.assignment import Assignment, Person, Version, is_version_id
 from generator.errors import InputError
-from generator.wording import listed
+from generator.text.wording import listed
 from grader.classwork.attempts import choose_attempt
 from grader.classwork.enrolment import Enrolment
 from grader.classwork.identity import Directory

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from generator.catalogue import CATALOGUE
-from generator.precision import tidy
-from generator.steps import Mistake
+from generator.engine.precision import tidy
+from generator.engine.steps import Mistake
 from grader.classwork.papers import Paper
 
 _BANDS = 10

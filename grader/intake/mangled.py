@@ -2,7 +2,7 @@
 
 import re
 
-from generator.answers import Answer, Members, Quantity
+from generator.engine.answers import Answer, Members, Quantity
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 _MONTH = rf"({'|'.join(_MONTHS)})[a-z]*\.?"

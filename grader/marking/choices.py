@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from generator.answers import Choice
-from generator.steps import Mistake
+from generator.engine.answers import Choice
+from generator.engine.steps import Mistake
 from grader.marking.findings import KEY, Finding, OwnValues, Route, is_empty
 from grader.marking.values import Claim
 from grader.typed.names import TIE

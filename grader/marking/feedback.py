@@ -5,12 +5,12 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from generator.answers import Choice, Quantity
-from generator.arithmetic import UNWORKABLE, Traced
-from generator.precision import WORKING_PLACES, decimal, short_decimal
-from generator.solution import Solution, differs
-from generator.terms import Term, fraction, term
-from generator.wording import listed
+from generator.engine.answers import Choice, Quantity
+from generator.engine.arithmetic import UNWORKABLE, Traced
+from generator.engine.precision import WORKING_PLACES, decimal, short_decimal
+from generator.engine.solution import Solution, differs
+from generator.engine.terms import Term, fraction, term
+from generator.text.wording import listed
 from grader.marking.findings import Finding, Route
 from grader.typed.readings import Figure
 

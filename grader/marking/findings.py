@@ -6,11 +6,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from generator.answers import Count, Names, Quantity, Value
-from generator.arithmetic import UNWORKABLE, Traced, Work
+from generator.engine.answers import Count, Names, Quantity, Value
+from generator.engine.arithmetic import UNWORKABLE, Traced, Work
+from generator.engine.solution import Solution, differs
+from generator.engine.steps import Mistake, Variant
 from generator.settings import Verdict
-from generator.solution import Solution, differs
-from generator.steps import Mistake, Variant
 from grader.typed.readings import Figure
 
 _MOST_MIXES = 16

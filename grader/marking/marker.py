@@ -6,11 +6,11 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from generator.answers import Choice, Members, Names, Quantity
-from generator.precision import decimal
-from generator.problem import OPTION_LETTERS
+from generator.engine.answers import Choice, Members, Names, Quantity
+from generator.engine.precision import decimal
+from generator.engine.problem import OPTION_LETTERS
+from generator.engine.solution import Solution
 from generator.settings import Marking, Verdict
-from generator.solution import Solution
 from grader.marking.choices import judge_choice
 from grader.marking.feedback import as_read, explain
 from grader.marking.findings import Finding, OwnValues, count_slips

@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from generator.answers import Names, Quantity
-from generator.arithmetic import UNWORKABLE, Noting, Rounding
-from generator.mistakes import EARLY_ROUNDING
-from generator.precision import DUST, Precision, rounded, same
-from generator.solution import Solution, differs
-from generator.steps import Mistake
+from generator.engine.answers import Names, Quantity
+from generator.engine.arithmetic import UNWORKABLE, Noting, Rounding
+from generator.engine.precision import DUST, Precision, rounded, same
+from generator.engine.solution import Solution, differs
+from generator.engine.steps import Mistake
+from generator.trees.mistakes import EARLY_ROUNDING
 from grader.marking.findings import KEY, Finding, OwnValues, Route, zero_shows_no_work
 from grader.typed.readings import Figure
 

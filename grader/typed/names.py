@@ -4,8 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from generator.answers import Members, Names
-from generator.wording import listed
+from generator.engine.answers import Members, Names
+from generator.text.wording import listed
 from grader.typed.readings import Unreadable
 
 # "It's a tie", with nobody named.

@@ -8,7 +8,7 @@ from itertools import combinations
 
 from msgspec import structs
 
-from generator.precision import DUST, rounded, same
+from generator.engine.precision import DUST, rounded, same
 from grader.typed.readings import Figure, Unreadable
 from grader.typed.spelling import LOG, respelt
 

@@ -4,7 +4,7 @@ import re
 from fractions import Fraction
 from itertools import pairwise
 
-from generator.answers import Answer, Choice, Count, Cut, Members, Names
+from generator.engine.answers import Answer, Choice, Count, Cut, Members, Names
 from grader.typed.names import read_names
 from grader.typed.numbers import read_number
 from grader.typed.readings import LONGEST_ANSWER, Figure, Unreadable

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from generator.assignment import UNTITLED, Assignment, CanvasUser, Person, Version
-from generator.precision import tidy
+from generator.engine.precision import tidy
 from grader.classwork.overrides import DECISIONS
 from grader.classwork.papers import Paper
 from grader.classwork.results import Results

@@ -9,12 +9,12 @@ import msgspec
 from msgspec import Struct
 
 from generator.assignment import Assignment, Version
-from generator.figures import Block, Drawing, Gallery, Table
-from generator.precision import tidy
-from generator.problem import OPTION_LETTERS, Problem
+from generator.engine.precision import tidy
+from generator.engine.problem import OPTION_LETTERS, Problem
+from generator.engine.solution import Line, Solution
+from generator.figures.blocks import Block, Drawing, Gallery, Table
 from generator.settings import Marking
-from generator.solution import Line, Solution
-from generator.wording import counted
+from generator.text.wording import counted
 
 _MOST_KEY_COLUMNS = 6
 _LONGEST_LABEL = 42

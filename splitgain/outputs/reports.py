@@ -6,7 +6,7 @@ from pathlib import Path
 
 from generator.assignment import Assignment
 from generator.catalogue import CATALOGUE
-from generator.precision import tidy
+from generator.engine.precision import tidy
 from grader.classwork.papers import Paper, counted_steps
 from grader.classwork.results import Results
 from grader.classwork.statistics import (

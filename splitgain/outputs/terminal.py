@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from generator.figures import Block, Drawing, Gallery, Table
-from generator.precision import tidy
-from generator.solution import Solution
-from generator.wording import counted
+from generator.engine.precision import tidy
+from generator.engine.solution import Solution
+from generator.figures.blocks import Block, Drawing, Gallery, Table
+from generator.text.wording import counted
 
 if TYPE_CHECKING:
     from grader.classwork.results import Results

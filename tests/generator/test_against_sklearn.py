@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 import splitgain
+from generator.dealing.recipe import Recipe
+from generator.dealing.sampling import Dealer
+from generator.engine.solution import Solution
 from generator.kinds.prune import PruneProblem
-from generator.pruning import Subtree
-from generator.recipe import Recipe
-from generator.sampling import Dealer
-from generator.solution import Solution
+from generator.trees.pruning import Subtree
 from tests.by_hand import write_rows
 
 children = st.integers(2, 5).flatmap(

@@ -4,11 +4,11 @@ from itertools import permutations, product
 
 import pytest
 
+from generator.dealing.recipe import Recipe
+from generator.dealing.sampling import Dealer
+from generator.engine.precision import Precision
+from generator.engine.solution import Solution
 from generator.errors import InputError
-from generator.precision import Precision
-from generator.recipe import Recipe
-from generator.sampling import Dealer
-from generator.solution import Solution
 from tests.by_hand import habits, shares_of, work
 
 

@@ -6,14 +6,14 @@ import pytest
 
 from generator.assignment import validate_problem
 from generator.catalogue import CATALOGUE
-from generator.criteria import CRITERIA, Criterion, criterion_named, wrong_criterion
+from generator.dealing.recipe import Recipe
+from generator.dealing.sampling import Dealer
+from generator.engine.precision import decimal
+from generator.engine.solution import Solution, differs
 from generator.kinds import KINDS, AnyProblem
-from generator.mistakes import SPLIT_MISTAKES
-from generator.precision import decimal
-from generator.recipe import Recipe
-from generator.sampling import Dealer
 from generator.settings import Marking
-from generator.solution import Solution, differs
+from generator.trees.criteria import CRITERIA, Criterion, criterion_named, wrong_criterion
+from generator.trees.mistakes import SPLIT_MISTAKES
 from grader.marking.marker import mark_problem
 from tests.by_hand import impurity, shares_of, work
 

@@ -6,11 +6,11 @@ import pytest
 import sympy
 
 import splitgain
+from generator.engine.solution import Solution
 from generator.kinds.predict import Fork, PredictProblem
 from generator.kinds.prune import PruneProblem
-from generator.pruning import Subtree
-from generator.records import Column, Records
-from generator.solution import Solution
+from generator.trees.pruning import Subtree
+from generator.trees.records import Column, Records
 from tests.by_hand import write_rows
 
 CASES = {

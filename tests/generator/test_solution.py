@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import splitgain
-from generator.precision import decimal
-from generator.terms import term
+from generator.engine.precision import decimal
+from generator.engine.terms import term
 from tests.by_hand import half_up
 
 

@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 import splitgain
-from generator.recipe import Recipe
-from generator.sampling import Dealer
+from generator.dealing.recipe import Recipe
+from generator.dealing.sampling import Dealer
 from tests.by_hand import habits, half_up, typed, work
 
 ROWS = json.loads((Path(__file__).parents[1] / "cases/marking.json").read_bytes())

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 import splitgain
-from generator.answers import Choice, Quantity
+from generator.engine.answers import Choice, Quantity
 from grader.typed.reader import read
 from grader.typed.readings import Unreadable
 

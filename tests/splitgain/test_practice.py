@@ -10,8 +10,8 @@ from pathlib import Path
 
 import pytest
 
-from splitgain.practice.server import create_app
-from splitgain.practice.skills import SKILLS
+from splitgain.web.practice.skills import SKILLS
+from splitgain.web.server import create_app
 from tests.by_hand import typed, work
 
 
@@ -72,8 +72,8 @@ def test_hints_open_a_step_at_a_time_and_the_solution_comes_last(client):
 
 @pytest.mark.parametrize("skill", SKILLS)
 def test_every_skill_can_be_worked_step_by_step(client, skill):
-    from splitgain.practice.history import opened
-    from splitgain.practice.tutor import Sitting
+    from splitgain.web.practice.history import opened
+    from splitgain.web.practice.tutor import Sitting
 
     text = post(client, "/problems", topic=skill, stepwise="1")
     with opened(Path("data/history.sqlite3")) as history:

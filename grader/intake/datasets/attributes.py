@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 
 from generator.errors import InputError
-from generator.kinds.counts import MOST_CHILDREN
-from generator.records import Column
-from generator.search import MOST_GROUPED_VALUES
+from generator.kinds.shared.counts import MOST_CHILDREN
+from generator.trees.records import Column
+from generator.trees.search import MOST_GROUPED_VALUES
 from grader.intake.columns import plain
 
 _IDENTIFIER = re.compile(r"(.* )?(id|name|identifier)|[rts]id|id .*")

@@ -6,7 +6,7 @@ from decimal import Decimal
 from unicodedata import normalize
 
 from generator.errors import InputError
-from generator.records import Column
+from generator.trees.records import Column
 
 # A column's cells, by the number of each one's row in the file.
 Cells = Mapping[int, str]

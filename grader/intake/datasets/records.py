@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence
 from msgspec import Struct, structs
 
 from generator.errors import InputError
-from generator.kinds.counts import MOST_CLASSES, MOST_RECORDS
-from generator.records import Column, Records
+from generator.kinds.shared.counts import MOST_CLASSES, MOST_RECORDS
+from generator.trees.records import Column, Records
 from grader.intake.columns import plain
 from grader.intake.datasets import cells
 from grader.intake.datasets.attributes import names_the_rows, query_count, unfit

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from generator.assignment import MOST_STUDENTS, Person
 from generator.errors import InputError, at_place
-from generator.wording import counted
+from generator.text.wording import counted
 from grader.intake.columns import described, person_in, plain
 from grader.intake.rosters.layouts import layout_of
 from grader.intake.rosters.roles import header_of, roles_of, stated_roles

@@ -1,0 +1,1 @@
+"""Draws fair problems, and deals them out."""

@@ -1,0 +1,178 @@
+"""Deals fair problems to versions, with no twins while the pool lasts."""
+
+import secrets
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from random import Random
+from typing import TypeVar
+
+from generator.dealing.fairness import exposing_steps
+from generator.dealing.multiple_choice import posed, suits_rank
+from generator.dealing.recipe import Recipe
+from generator.engine.precision import Precision
+from generator.engine.problem import OPTION_LETTERS, Problem
+from generator.engine.solution import Solution
+from generator.errors import InputError
+from generator.kinds import kind_for
+
+_MOST_FAILURES = 1500  # in a row, before settings count as impossible
+_FEW_TWINS = 30
+_TRIES_FOR_RANK = 25
+_TRIES_FOR_AIM = 8
+
+Offers = Mapping[str, Problem]
+T = TypeVar("T")
+
+
+def places(version: int, questions: Iterable[T]) -> list[tuple[str, T]]:
+    return [(f"{version}/{index}", each) for index, each in enumerate(questions)]
+
+
+def fresh_seed() -> int:
+    return secrets.randbelow(10**9)
+
+
+class Dealer:
+    """Draws for one assignment or deck. The same seed and calls give the same problems anywhere."""
+
+    def __init__(
+        self,
+        seed: int | str,
+        precision: Precision | None = None,
+        issued: Iterable[Problem] = (),
+        *,
+        thorough: bool = True,
+    ) -> None:
+        """A dealer that isn't `thorough` reuses problems rather than hunt for a pool's last."""
+        self._thorough = thorough
+        self._twins = Counter[Recipe]()
+        self._seed = seed
+        self._precision = precision or Precision()
+        self._uses = Counter(problem.twin() for problem in issued)
+        self._pools: dict[Recipe, dict[Hashable, Problem]] = defaultdict(dict)
+        self._queues: dict[Recipe, list[Hashable]] = defaultdict(list)
+        self._used_up: set[Recipe] = set()
+        self._reused = 0
+
+    @property
+    def warnings(self) -> list[str]:
+        if not self._reused:
+            return []
+        return [
+            f"The pool of different problems ran out, so {self._reused:,} reuse the numbers of "
+            "another, spread evenly. A harder level or more classes gives a larger pool."
+        ]
+
+    def version(
+        self, number: int, questions: Sequence[Recipe | Problem], offers: Offers | None = None
+    ) -> tuple[Problem, ...]:
+        """A problem for each recipe, no two of them twins. A fixed problem stays as it is."""
+        problems = []
+        twins = {each.twin() for each in questions if isinstance(each, Problem)}
+        for place, each in places(number, questions):
+            if isinstance(each, Recipe):
+                each = self.deal(each, place, twins, offers)
+            problems.append(each)
+            twins.add(each.twin())
+        return tuple(problems)
+
+    def offers(self, wanted: Iterable[tuple[str, Recipe | Problem]]) -> Offers:
+        """The draws that dealing these places will begin with. They can be made in any process."""
+        found, twins = {}, set()
+        for place, recipe in wanted:
+            for name, problem in (
+                self._offered(recipe, place, {}) if isinstance(recipe, Recipe) else ()
+            ):
+                found[name] = problem
+                if (twin := problem.twin()) not in twins:
+                    twins.add(twin)
+                    break
+        return found
+
+    def deal(
+        self,
+        recipe: Recipe,
+        place: str,
+        avoid: Collection[Hashable] = (),
+        offers: Offers | None = None,
+    ) -> Problem:
+        """A problem for one `place`, which seeds it, that is no twin of those to `avoid`."""
+        offered = () if recipe in self._used_up else self._offered(recipe, place, offers or {})
+        problem = next((each for _, each in offered if not self._uses[each.twin()]), None)
+        problem = problem or self._draw(recipe, f"{place}/more", avoid)
+        self._pools[recipe].setdefault(twin := problem.twin(), problem)
+        self._uses[twin] += 1
+        return problem
+
+    def _offered(self, recipe: Recipe, place: str, offers: Offers) -> Iterator[tuple[str, Problem]]:
+        """A place's first two draws, which depend on nothing else that was dealt."""
+        for name in (place, f"{place}/again"):
+            yield (
+                name,
+                offers.get(name) or Dealer(self._seed, self._precision)._draw(recipe, name, ()),
+            )
+
+    def _draw(self, recipe: Recipe, place: str, avoid: Collection[Hashable]) -> Problem:
+        rng = Random(f"{self._seed}/{place}")
+        rank = rng.randrange(len(OPTION_LETTERS)) if recipe.choices else 0
+        problem = None if recipe in self._used_up else self._unused(recipe, rng)
+        for _ in range(_TRIES_FOR_RANK * recipe.choices):
+            if problem is None or suits_rank(problem, rank):
+                break
+            problem = self._unused(recipe, rng)
+        if problem is None:
+            self._used_up.add(recipe)
+            problem = self._least_used(recipe, rng, avoid)
+            self._reused += 1
+        return posed(problem, recipe, self._precision, rng, rank)
+
+    def aimed(self, recipe: Recipe, mistake: str, place: str) -> Problem:
+        """A problem on which this mistake gives another answer, if the recipe has such problems."""
+        for attempt in range(_TRIES_FOR_AIM):
+            problem = self.deal(recipe, f"{place}/{attempt}")
+            if set(exposing_steps(Solution(problem), mistake)) & set(problem.asked):
+                break
+        return problem
+
+    def _unused(self, recipe: Recipe, rng: Random) -> Problem | None:
+        kind, pool, failures = kind_for(recipe), self._pools[recipe], 0
+        draw = kind.draw
+        while failures < _MOST_FAILURES and self._twins[recipe] < self._patience(len(pool)):
+            problem = draw(rng, recipe, self._precision)
+            if problem is None:
+                failures += 1
+                continue
+            twin = problem.twin()
+            pool.setdefault(twin, problem)
+            if not self._uses[twin]:
+                return problem
+            self._twins[recipe] += 1
+            draw, failures = kind.redraw if self._twins[recipe] > _FEW_TWINS else kind.draw, 0
+        return None
+
+    def _patience(self, pool: int) -> int:
+        """How many twins to draw, in all, before a pool of this size counts as used up."""
+        return min(500 + 30 * pool, 12_000) + 5 * pool if self._thorough else 20 + 2 * pool
+
+    def _least_used(self, recipe: Recipe, rng: Random, avoid: Collection[Hashable]) -> Problem:
+        pool = self._pools[recipe]
+        if not pool:
+            raise InputError(
+                f"No fair {recipe.kind} problem fits these settings. Try fewer classes, children "
+                "or candidates, a harder level, more decimal places, or no twist."
+            )
+        # The pool is gone round in turn, the least used first, so that reuse stays even.
+        queue = self._queues[recipe]
+        for refill in (False, True):
+            if refill:
+                uses = {twin: self._uses[twin] for twin in pool}
+                fewest = min((uses[twin] for twin in pool if twin not in avoid), default=0)
+                queue[:] = [twin for twin in pool if uses[twin] <= fewest]
+                rng.shuffle(queue)
+            for index in reversed(range(len(queue))):
+                if queue[index] not in avoid:
+                    return pool[queue.pop(index)]
+        raise InputError(
+            f"Only {len(pool)} different {recipe.kind} problems fit these settings, too few for "
+            "one version. Ask for fewer, or for a harder level."
+        )

@@ -1,0 +1,1 @@
+"""Steps, and the arithmetics in which they run. It knows nothing of trees."""

@@ -1,0 +1,1 @@
+"""Tables and drawings, in no particular format."""

@@ -1,0 +1,271 @@
+"""Draws fair candidate splits of one parent, plain or with a twist."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+from itertools import chain, combinations_with_replacement
+from math import gcd, lcm
+from random import Random
+
+from msgspec import Struct
+
+from generator.dealing.fairness import CLEAR, is_clear, least_lead, lies_apart
+from generator.dealing.recipe import Recipe
+from generator.engine.precision import DUST, Precision, is_fraction, same
+from generator.engine.solution import Solution
+from generator.engine.steps import Step
+from generator.errors import InputError
+from generator.kinds.node import is_fair_node
+from generator.kinds.shared.counts import CountsProblem, partition
+from generator.trees.criteria import criterion_named
+from generator.trees.mistakes import UNWEIGHTED_AVERAGE
+from generator.trees.search import quick_after
+from generator.trees.splits import Counts, Split, candidate_steps, parent_step, totals
+
+_TRIES_PER_PARENT = 12
+_MAY_BE_PURE = 0.15
+
+
+class _Level(Struct, frozen=True):
+    records: tuple[int, int]
+    denominator: int
+    children: int
+    classes: int
+    candidates: int
+
+
+_LEVELS = (
+    _Level(records=(6, 16), denominator=300, children=2, classes=2, candidates=2),
+    _Level(records=(10, 30), denominator=1000, children=2, classes=2, candidates=2),
+    _Level(records=(18, 30), denominator=1000, children=3, classes=3, candidates=3),
+)
+
+
+class _Candidate(Struct, frozen=True):
+    split: Split
+    scores: tuple[float, ...]  # under each criterion asked
+    averaged_score: float
+
+    @property
+    def score(self) -> float:
+        return self.scores[0]
+
+
+def _has_pure_child(split: Split) -> bool:
+    return any(max(child) == sum(child) for child in split)
+
+
+@cache
+def _richness(records: int) -> float:
+    """More records, and more divisors, give more splits with small denominators."""
+    return records / 3 + sum(records % n == 0 for n in range(1, records))
+
+
+# What each twist wants of the winner and its chief rival, given the least clear lead.
+_Rivalry = Callable[[_Candidate, _Candidate, float], bool]
+
+
+def _beats(winner: _Candidate, rival: _Candidate, lead: float) -> bool:
+    return winner.score - rival.score >= lead
+
+
+_RIVALRIES: dict[str | None, _Rivalry] = {
+    None: _beats,
+    "no-gain": lambda a, b, lead: _beats(a, b, lead) and same(b.score, 0),
+    "equal-sizes": _beats,
+    "tie": lambda a, b, lead: same(a.score, b.score),
+    "pure-child-loses": lambda a, b, lead: (
+        _beats(a, b, lead) and _has_pure_child(b.split) and not _has_pure_child(a.split)
+    ),
+    "trap-picks-wrong": lambda a, b, lead: (
+        _beats(a, b, lead) and b.averaged_score - a.averaged_score >= lead
+    ),
+    "criteria-disagree": lambda a, b, lead: (
+        _beats(a, b, lead) and any(y - x >= lead for x, y in zip(a.scores, b.scores, strict=True))
+    ),
+}
+TWISTS = tuple(twist for twist in _RIVALRIES if twist)
+
+
+def draw_candidates(
+    rng: Random,
+    recipe: Recipe,
+    precision: Precision,
+    *,
+    compare: bool,
+    evenly: bool = False,
+) -> tuple[Split, ...] | None:
+    """Pick a parent and try splits of it until some make a fair problem.
+
+    It favours the problems that make the best practice, unless it is to cover the pool `evenly`.
+    """
+    level = _LEVELS[recipe.difficulty]
+    classes, children = recipe.classes or level.classes, recipe.children or level.children
+    wanted = (recipe.candidates or level.candidates) if compare else 1
+    least, most = level.records
+    # More cells need more records, and so larger denominators, than the easy level has.
+    if classes * children > 6:
+        least, most, level = max(least, 2 * max(classes, children) + 4), 30, _LEVELS[1]
+    records = max(
+        rng.randint(least, most), rng.randint(least, most), key=int if evenly else _richness
+    )
+    parent = _parent(rng, records, classes, children, recipe.twist)
+    # Splits are tried in one order of classes and children, so that more are already scored.
+    parent = parent and tuple(sorted(parent))
+    criteria = recipe.criterion.split("+")
+    if recipe.twist == "criteria-disagree" and len(criteria) < 2:
+        raise InputError("The twist criteria-disagree needs two criteria or more.")
+    if parent is None or not all(is_fair_node(parent, c, recipe.log, precision) for c in criteria):
+        return None
+
+    lead = least_lead(precision)
+    found: dict[Split, _Candidate] = {}
+    # With few tries, a parent comes up about as often as it has fair problems.
+    plain = wanted <= 2 and len(criteria) == 1 and not recipe.twist
+    tries = (2 if evenly else 4) if plain else _TRIES_PER_PARENT * (3 if recipe.twist else 1)
+    for attempt in range(tries * wanted):
+        twist = None if recipe.twist == "no-gain" and attempt else recipe.twist
+        split = tuple(sorted(_split_of(rng, parent, children, twist, evenly)))
+        if split in found:
+            continue
+        candidate = _candidate(split, recipe, twist, precision, level.denominator)
+        if candidate is None:
+            if twist == "no-gain":
+                return None
+            continue
+        found[split] = candidate
+        field = _field([*found.values()], wanted, recipe.twist, lead) if compare else [candidate]
+        if field:
+            rng.shuffle(field)
+            order = rng.sample(range(classes), classes)
+            return tuple(
+                tuple(tuple(child[k] for k in order) for child in rng.sample(each.split, children))
+                for each in field
+            )
+    return None
+
+
+def _parent(
+    rng: Random, records: int, classes: int, children: int, twist: str | None
+) -> Counts | None:
+    if twist == "no-gain":  # a multiple of the mix that every child will have
+        times = rng.randint(children, children + 3)
+        if records // times < classes:
+            return None
+        return tuple(times * n for n in partition(rng, records // times, classes))
+    divides = records % children == 0 if twist == "equal-sizes" else _sizes(records, children)
+    if not divides:
+        return None
+    # The more even of two, since a class of two or three records leaves few splits.
+    return max((partition(rng, records, classes, least=2) for _ in range(2)), key=min)
+
+
+@cache
+def _sizes(records: int, children: int) -> list[Counts]:
+    """The unequal sizes that children can have, those that give small denominators first."""
+    firsts = combinations_with_replacement(range(2, records // 2 + 1), children - 1)
+    ways = [(*some, records - sum(some)) for some in firsts if records - sum(some) >= some[-1]]
+    unequal = [way for way in ways if way[0] < way[-1]]
+    return sorted(unequal, key=lambda way: (lcm(records, *way), -way[0]))
+
+
+def _split_of(
+    rng: Random, parent: Counts, children: int, twist: str | None, evenly: bool
+) -> list[Counts]:
+    if twist == "no-gain":
+        unit = gcd(*parent)
+        return [tuple(n // unit * k for n in parent) for k in partition(rng, unit, children)]
+    if twist == "equal-sizes":
+        sizes = (sum(parent) // children,) * children
+    else:
+        ways = _sizes(sum(parent), children)
+        sizes = ways[int(len(ways) * rng.random() ** (1 if evenly else 2))]
+    # A pure child is easy to work and keeps denominators small, so it would turn up too often.
+    inset = not evenly and twist != "pure-child-loses" and rng.random() > _MAY_BE_PURE
+    left, split = list(parent), []
+    for size in sizes[:-1]:
+        child, later = [], sum(left)
+        for available in left:
+            later -= available
+            least, most = max(0, size - later), min(available, size)
+            edge = inset and most - least > 1
+            child.append(least + edge + int(rng.random() * (most - least + 1 - 2 * edge)))
+            size -= child[-1]
+        split.append(tuple(child))
+        left = [a - b for a, b in zip(left, child, strict=True)]
+    return [*split, tuple(left)]
+
+
+def _candidate(
+    split: Split, recipe: Recipe, twist: str | None, precision: Precision, denominator: int
+) -> _Candidate | None:
+    waiving = twist if twist in ("no-gain", "equal-sizes") else None
+    scores = []
+    for criterion in recipe.criterion.split("+"):
+        pair = fair_scores(split, criterion, recipe.log, precision, denominator, waiving)
+        if pair is None:
+            return None
+        scores.append(pair)
+    return _Candidate(split, tuple(score for score, _ in scores), scores[0][1])
+
+
+class _Trial(CountsProblem, frozen=True, kw_only=True):
+    """One split, with only the steps that fairness looks at."""
+
+    def steps(self) -> list[Step]:
+        split, parent = self.candidates[0], self.parent
+        return [
+            parent_step(self.measure, len(parent), parent),
+            *candidate_steps(
+                self.measure,
+                len(parent),
+                split,
+                prefix="A",
+                name="A",
+                notes=" " * len(split),
+            ),
+        ]
+
+
+@lru_cache(maxsize=50_000)
+def fair_scores(
+    split: Split,
+    criterion: str,
+    log: str,
+    precision: Precision,
+    denominator: int = 1000,
+    twist: str | None = None,
+) -> tuple[float, float] | None:
+    """A split's true score and its unweighted one, if it is fair. The cheap tests come first."""
+    measure = criterion_named(criterion, log)
+    parent, after = quick_after(measure, [totals(split)]), quick_after(measure, split)
+    if twist != "no-gain" and parent - after < CLEAR + DUST:
+        return None
+    # In floats, so that drawing needn't wait for sympy. The gain is the likeliest to fail.
+    values = chain((parent - after, after, parent), (quick_after(measure, [c]) for c in split))
+    if measure.rational and not all(is_fraction(value, denominator) for value in values):
+        return None
+    solution = Solution(_Trial(candidates=(split,), criterion=criterion, log=log))
+    if twist != "no-gain":
+        waived = ("unweighted-average", "swapped-weights") if twist == "equal-sizes" else ()
+        own = [name for name, step in solution.steps.items() if step.apart and name != "parent"]
+        if not lies_apart(solution, precision, steps=own, waived=waived):
+            return None
+    rank = f"A.{measure.ranks_by}"
+    return solution.floats[rank], solution.mistaken(UNWEIGHTED_AVERAGE.variants[0])[rank]
+
+
+def _field(
+    found: list[_Candidate], wanted: int, twist: str | None, lead: float
+) -> list[_Candidate] | None:
+    """A winner, its rival and clear losers to make up the number, if `found` holds them."""
+    if len(found) < wanted:
+        return None
+    for winner in found:
+        for rival in found:
+            if rival is not winner and _RIVALRIES[twist](winner, rival, lead):
+                losers = [c for c in found if c is not rival and _beats(winner, c, lead)]
+                field = [winner, rival, *losers[: wanted - 2]]
+                others = list(zip(*(c.scores for c in field), strict=True))[1:]
+                if len(field) == wanted and all(is_clear(scores, lead) for scores in others):
+                    return field
+    return None

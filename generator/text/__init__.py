@@ -1,0 +1,1 @@
+"""Stories, ideas and small pieces of English."""

@@ -1,0 +1,1 @@
+"""The formulas of decision trees, and their mistakes."""

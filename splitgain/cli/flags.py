@@ -1,0 +1,118 @@
+"""Command-line options that several commands share, so that each means the same everywhere."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+class _Listing(click.Option):
+    """An option whose help lists the names in a registry, which is loaded only for the help."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        from generator.kinds import FORMS, KINDS, TWISTS
+        from generator.trees.criteria import CRITERIA
+        from splitgain.commands.recipes import EXAMS
+
+        names: dict[str, Iterable[str]] = {
+            "criteria": CRITERIA,
+            "kinds": KINDS,
+            "forms": FORMS,
+            "twists": TWISTS,
+            "exams": EXAMS,
+        }
+        self.help = (self.help or "").format(**{key: ", ".join(names[key]) for key in names})
+        return super().get_help_record(ctx)
+
+
+def option(*names: str, **settings: Any) -> Callable[[F], F]:
+    """An option that is None unless given, so that the API's own default applies."""
+    unset = {} if settings.get("multiple") else {"default": None}
+    return click.option(*names, cls=_Listing, **unset, **settings)
+
+
+def _group(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for each in reversed(options):
+            command = each(command)
+        return command
+
+    return decorate
+
+
+force = option("--force", is_flag=True, help="Replace what is already there.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, and nothing else.")
+paper = option(
+    "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), help="[default: a4]"
+)
+parent = option("--parent", metavar="COUNTS", help="The parent's counts, to check the totals.")
+tolerance = option("--tolerance", type=float, help="How near a decimal must be. [default: 0.0002]")
+accept = option(
+    "--accept",
+    type=click.Choice(["any", "number", "fraction"]),
+    help="Typed working too, a number alone, or only a fraction in lowest terms. [default: any]",
+)
+encoding = option(
+    "--encoding", metavar="NAME", help="Of text files, as cp1250. [default: detected]"
+)
+
+
+def _by_role(context: object, option: object, pairs: tuple[str, ...]) -> dict[str, str] | None:
+    columns: dict[str, str] = {}
+    for pair in pairs:
+        role, sign, title = pair.partition("=")
+        if not sign or columns.setdefault(role.strip(), title) != title:
+            raise click.BadParameter(f"Give ROLE=TITLE, once for each role, not {pair!r}.")
+    return columns or None
+
+
+roster = _group(
+    option("--roster", metavar="FILE", help="A class list: text, CSV, xlsx or ods."),
+    option(
+        "--column",
+        "columns",
+        multiple=True,
+        metavar="ROLE=TITLE",
+        callback=_by_role,
+        help="Which of its columns is the name, first, last, id, email or username.",
+    ),
+    encoding,
+)
+
+conventions = _group(
+    option(
+        "--criterion",
+        multiple=True,
+        metavar="C",
+        help="One of {criteria}. Repeat it to compare splits under several. [default: gini]",
+    ),
+    option("--log", type=click.Choice(["2", "e"]), help="The base for entropy. [default: 2]"),
+    option("--places", type=int, help="Decimal places. [default: 4]"),
+)
+
+drawing = _group(
+    option(
+        "--kind", "kinds", multiple=True, metavar="K", help="One of {kinds}. Repeat it for a mix."
+    ),
+    option("--count", type=int, help="How many problems; in a deck, how many notes."),
+    option(
+        "--seed", type=int, help="The same seed gives the same problems. [default: a fresh one]"
+    ),
+    conventions,
+    option(
+        "--level", type=click.Choice(["easy", "medium", "hard"]), help="How large the problems are."
+    ),
+    option("--classes", type=int, help="2 to 5."),
+    option("--children", type=int, help="2 to 4."),
+    option("--candidates", type=int, help="2 to 4."),
+    option("--form", metavar="F", help="Another way to ask: {forms}."),
+    option("--twist", metavar="T", help="A teaching case: {twists}."),
+    option("--exam", metavar="E", help="An exam's conventions: {exams}."),
+)
+
+asking = _group(
+    option("--ask", type=click.Choice(["all", "key", "final"]), help="Which steps. [default: key]"),
+    option("--choices", is_flag=True, help="Multiple choice, A to E."),
+)

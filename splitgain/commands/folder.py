@@ -1,0 +1,76 @@
+"""An assignment's folder."""
+
+from pathlib import Path
+
+import msgspec
+from msgspec import Raw, Struct
+
+from generator.assignment import Assignment, Person, decode
+from generator.dealing.recipe import Recipe
+from generator.errors import InputError, at_place, unknown
+from grader.classwork.identity import Directory
+from grader.intake.columns import described
+from grader.intake.tables import MOST_UNZIPPED_BYTES, read_bytes
+from splitgain.runtime.checksums import RECORD
+from splitgain.runtime.staging import recover
+
+
+def load_assignment(folder: Path) -> Assignment:
+    path = folder / RECORD
+    if not path.exists():
+        raise InputError(f"{folder} holds no {RECORD}. Name the folder that `worksheet` wrote.")
+    with at_place(path):
+        return decode(read_bytes(path, MOST_UNZIPPED_BYTES).removeprefix(b"\xef\xbb\xbf"))
+
+
+class _Step(Struct):
+    credit: float
+    mistakes: list[str]
+
+
+class Graded(Struct):
+    student: str
+    name: str = ""
+    steps: Raw = Raw(b"{}")  # read only for the one student who needs it
+
+
+class _Results(Struct):
+    students: list[Graded]
+
+
+def load_graded(folder: Path) -> list[Graded]:
+    """The students in `graded/results.json`, if there is one."""
+    path = folder / "graded" / "results.json"
+    try:
+        return (
+            msgspec.json.decode(path.read_bytes(), type=_Results).students if path.exists() else []
+        )
+    except (OSError, ValueError, msgspec.MsgspecError):
+        raise InputError(f"{path} is damaged. Grade again with --force to replace it.") from None
+
+
+def weaknesses(folder: Path, student: str) -> tuple[str, list[tuple[Recipe, str]]]:
+    """A graded student's name, and each kind of question on which they erred with the mistake."""
+    recover(folder)
+    assignment, graded = load_assignment(folder), load_graded(folder)
+    if not graded:
+        raise InputError(f"{folder} has not been graded yet.")
+    people = [Person(id=each.student, name=each.name) for each in graded]
+    fits, _ = Directory(people).find(described(student))
+    if len(fits) != 1:
+        raise unknown("student", student, [each.student for each in graded])
+    paper, problems = graded[fits.pop()], assignment.versions[0].problems
+    named, unnamed = [], []
+    for step, mark in msgspec.json.decode(paper.steps, type=dict[str, _Step]).items():
+        index = int(step.partition(".")[0][1:]) - 1
+        if index >= len(problems):
+            raise InputError(f"{folder}: The results are another assignment's. Grade it again.")
+        problem = problems[index]
+        recipe = Recipe(kind=problem.kind, criterion=problem.criterion, log=problem.log)
+        if mark.mistakes:
+            named.append((recipe, mark.mistakes[0]))
+        elif mark.credit < 1:
+            unnamed.append((recipe, ""))
+    if not (named or unnamed):
+        raise InputError(f"{paper.student} lost no marks, so there is nothing to aim a deck at.")
+    return paper.student, named or unnamed

@@ -1,0 +1,171 @@
+"""The options that say what to draw. They mean the same in every command."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
+from typing import Any, Literal, TypedDict
+
+import msgspec
+
+from generator.dealing.recipe import SIZES, Recipe
+from generator.dealing.sampling import Dealer, Offers, fresh_seed
+from generator.engine.problem import Problem
+from generator.engine.steps import Ask
+from generator.errors import InputError, unknown
+from generator.kinds import KINDS, kind_for
+from generator.settings import Marking
+from generator.text.wording import listed
+from splitgain.runtime.workers import batched, spread
+
+MANY_PROBLEMS = 1000  # enough to show progress for
+_WORTH_A_CORE = 30
+_QUICK_DRAWS = 400
+
+# An exam's conventions, as the options that it sets.
+EXAMS: dict[str, dict[str, Any]] = {
+    "srm": {"log": "e", "choices": True},
+    "ml": {"log": "2", "choices": True},
+}
+
+
+class DrawOptions(TypedDict, total=False):
+    kinds: Sequence[str]
+    count: int
+    seed: int
+    criterion: str | Sequence[str]
+    log: int | str
+    level: Literal["easy", "medium", "hard"]
+    classes: int
+    children: int
+    candidates: int
+    form: str
+    twist: str
+    ask: Ask
+    choices: bool
+    exam: str
+    places: int
+
+
+RECIPE_KEYS = (*Recipe.__struct_fields__, "exam")
+
+
+def given(options: Mapping[str, Any], known: Sequence[str]) -> dict[str, Any]:
+    """The options that are set. A misspelt one is an error that suggests the right one."""
+    for key in options:
+        if key not in known:
+            raise unknown("key", key, known)
+    return {key: value for key, value in options.items() if value is not None and value != ()}
+
+
+def converted(values: object, record: Any) -> Any:
+    try:
+        return msgspec.convert(values, record)
+    except msgspec.ValidationError as error:
+        message = str(error).replace("`$.", "`").replace("Invalid enum value", "No such choice as")
+        raise InputError(
+            re.sub(r"(?<=[.?]) - at .*", "", message).rstrip(".") + "." * ("?" not in message)
+        ) from None
+
+
+def joined(criterion: str | Sequence[str]) -> str:
+    """Several criteria as a problem stores them: "gini+entropy"."""
+    names = [criterion] if isinstance(criterion, str) else map(str, criterion)
+    return "+".join(dict.fromkeys("+".join(names).replace(",", "+").replace(" ", "").split("+")))
+
+
+def recipes_for(
+    kinds: Sequence[str], options: Mapping[str, Any], optional: Sequence[str] = ()
+) -> list[Recipe]:
+    """A recipe for each kind. A criterion, form or twist goes to those kinds that have it.
+
+    It is an error if none does, unless that key is `optional`.
+    """
+    if (exam := options.get("exam")) is not None and exam not in EXAMS:
+        raise unknown("exam", exam, EXAMS)
+    settings = EXAMS.get(exam or "", {}) | {
+        key: options[key] for key in Recipe.__struct_fields__ if key in options
+    }
+    if "log" in settings:
+        settings["log"] = str(settings["log"])
+    if isinstance(settings.get("criterion"), str | list | tuple):
+        settings["criterion"] = joined(settings["criterion"])
+    kinds = [kinds] if isinstance(kinds, str) else kinds
+    kinds = kinds or ["regression" if settings.get("criterion") == "rss" else "compare"]
+    for kind in kinds:
+        if not isinstance(kind, str) or kind not in KINDS:
+            raise unknown("kind", kind, KINDS)
+
+    recipes = []
+    for kind in kinds:
+        own = settings | {"kind": kind}
+        for key in ("criterion", "form", "twist"):
+            takers = [each for each in kinds if key in own and KINDS[each].takes(key, own[key])]
+            if kind not in takers and (takers or key in optional):
+                own.pop(key, None)
+        recipe = converted({"criterion": KINDS[kind].usual_criterion} | own, Recipe)
+        kind_for(recipe)
+        recipes.append(recipe)
+    return recipes
+
+
+def refuse_idle(options: Mapping[str, Any], questions: Sequence[Recipe | Problem]) -> None:
+    """Raise `InputError` for an option that would change none of these questions."""
+    recipes = [each for each in questions if isinstance(each, Recipe)]
+    typed = any(not (q.choices if isinstance(q, Recipe) else q.options) for q in questions)
+    for key, value in options.items():
+        if key in SIZES:
+            idle = not any(key in KINDS[each.kind].sizes_under(each.criterion) for each in recipes)
+        elif key in ("criterion", "form", "twist"):
+            value = joined(value) if key == "criterion" else value
+            idle = not any(KINDS[each.kind].takes(key, value) for each in questions)
+        elif key in ("ask", "accept") and not typed and value != "final":
+            raise InputError(
+                f"The setting {key} can't apply: multiple choice has one answer, a letter."
+            )
+        else:
+            idle = key == "level" and not recipes
+        if idle:
+            kinds = dict.fromkeys(f"{each.kind} ({each.criterion})" for each in recipes)
+            where = f"the kind {listed(kinds, 'or')}" if kinds else "your own problems"
+            raise InputError(f"The setting {key} = {value} can't apply to {where}.")
+
+
+def seed_and_marking(options: Mapping[str, Any]) -> tuple[int, Marking]:
+    seed = converted(options["seed"], int) if "seed" in options else fresh_seed()
+    return seed, converted(
+        {key: options[key] for key in ("places", "tolerance") if key in options}, Marking
+    )
+
+
+def offers(
+    dealer: Dealer, wanted: Sequence[tuple[str, Recipe | Problem]], warm_up: Callable[[], object]
+) -> Offers:
+    """First draws for these places, on other cores. Meanwhile, what is needed next loads."""
+
+    def load() -> None:
+        import_module("generator.engine.exact")
+        warm_up()
+
+    if len(wanted) < _WORTH_A_CORE:
+        return {}
+    # One worker is through a class's quick draws by the time that sympy has loaded.
+    quick = len(wanted) <= _QUICK_DRAWS and all(
+        KINDS[each.kind].quick_to_draw for _, each in wanted
+    )
+    batches = batched(wanted, _QUICK_DRAWS if quick else _WORTH_A_CORE)
+    drawn = spread(dealer.offers, batches, "Drawing", load, long=len(wanted) > MANY_PROBLEMS)
+    return {place: problem for some in drawn for place, problem in some.items()}
+
+
+def whole_count(count: object, most: int) -> int:
+    if not isinstance(count, int) or not 1 <= count <= most:
+        raise InputError(f"count must be from 1 to {most:,}, not {count}.")
+    return count
+
+
+def shared_out(recipes: Sequence[Recipe], wanted: object, most: int) -> list[Recipe]:
+    """So many recipes in all, as evenly as can be and in the order given."""
+    count = whole_count(wanted, most)
+    if count < len(recipes):
+        raise InputError(f"A count of {count} is too few for {len(recipes)} kinds.")
+    return [recipes[index * len(recipes) // count] for index in range(count)]

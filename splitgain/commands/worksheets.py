@@ -1,0 +1,99 @@
+"""`worksheet`: draws an assignment and writes its folder."""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Unpack
+
+from msgspec import structs
+
+from generator.assignment import (
+    Assignment,
+    Person,
+    Version,
+    encode,
+    version_id,
+)
+from generator.dealing.recipe import Recipe
+from generator.dealing.sampling import Dealer, fresh_seed, places
+from generator.engine.problem import Problem
+from generator.errors import InputError
+from splitgain.commands.plan import WorksheetOptions, read_plan
+from splitgain.commands.recipes import offers
+from splitgain.outputs.sheets.collecting import (
+    write_blank_answers,
+    write_form_questions,
+    write_mail_merge,
+)
+from splitgain.outputs.sheets.files import warm_up, write_sheets
+from splitgain.runtime.checksums import ANSWERS, RECORD, issued_files, publish_assignment
+from splitgain.runtime.staging import staged
+from splitgain.runtime.written import Written, refuse_to_replace
+
+MOST_PROBLEMS = 200_000
+
+
+def worksheet(
+    directory: str | PathLike[str],
+    *,
+    config: str | PathLike[str] | None = None,
+    force: bool = False,
+    **options: Unpack[WorksheetOptions],
+) -> Written:
+    """Write an assignment. The options are those of a `config` file, and outrank it."""
+    folder = Path(directory)
+    plan = read_plan(Path(config) if config else None, options)
+    people: Sequence[Person | None] = [None] * (plan.versions or 1)
+    notes: list[str] = []
+    if plan.roster:
+        from grader.intake.rosters.roster import read_roster
+
+        people, notes = read_roster(Path(plan.roster), plan.columns, plan.encoding)
+    if len(people) * len(plan.questions) > MOST_PROBLEMS:
+        raise InputError(f"An assignment holds at most {MOST_PROBLEMS:,} problems in all.")
+
+    seed = fresh_seed() if plan.blank.seed is None else plan.blank.seed
+    recipes = tuple(each if isinstance(each, Recipe) else None for each in plan.questions)
+    blank = structs.replace(plan.blank, seed=seed, recipes=recipes)
+    with staged(folder) as new:
+        refuse_to_replace((folder / name for name in issued_files(folder)), force)
+        assignment, warnings = dealt(blank, plan.questions, people)
+
+        def write_the_rest() -> None:
+            write_blank_answers(assignment, new / ANSWERS)
+            write_form_questions(assignment, new / "form-questions.txt")
+            write_record(assignment, new)
+
+        warnings += write_sheets(assignment, new, also=write_the_rest)
+        warnings += publish_assignment(new, folder)
+    return Written(folder, seed, len(people), plan.warnings + warnings, notes)
+
+
+def dealt(
+    assignment: Assignment, questions: Sequence[Recipe | Problem], people: Sequence[Person | None]
+) -> tuple[Assignment, list[str]]:
+    """The assignment with one more version for each of these people."""
+    seed = assignment.seed or 0
+    issued = [problem for version in assignment.versions for problem in version.problems]
+    issued += [each for each in questions if isinstance(each, Problem)]
+    dealer = Dealer(seed, assignment.marking.precision, issued)
+    numbered = list(enumerate(people, len(assignment.versions) + 1))
+    wanted = [each for number, _ in numbered for each in places(number, questions)]
+    drawn = offers(dealer, wanted, lambda: warm_up(assignment))
+    versions = [
+        Version(
+            id=version_id(seed, number),
+            student=person.key if person else None,
+            person=person,
+            problems=dealer.version(number, questions, drawn),
+        )
+        for number, person in numbered
+    ]
+    return structs.replace(assignment, versions=(*assignment.versions, *versions)), dealer.warnings
+
+
+def write_record(assignment: Assignment, folder: Path) -> None:
+    (folder / RECORD).write_bytes(encode(assignment))
+    if assignment.has_roster:
+        people = [(version.owner, version) for version in assignment.versions if version.owner]
+        write_mail_merge(assignment, people, folder / "mail-merge.csv")

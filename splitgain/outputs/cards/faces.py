@@ -1,0 +1,76 @@
+"""Flashcards, in no particular format."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from generator.engine.answers import Value
+from generator.engine.solution import Line, Solution, differs
+from generator.engine.steps import Mistake
+from generator.figures.blocks import Block
+from generator.text.ideas import Idea
+from generator.text.wording import lowered
+from grader.marking.findings import Route
+
+
+class Face(Struct, frozen=True):
+    """One variant of a note: a front, and the back that goes with it."""
+
+    front: Sequence[Block]
+    answers: Sequence[str]
+    working: Sequence[Line] = ()
+    trap: str = ""
+
+
+class Note(Struct, frozen=True):
+    # Anki knows a note by this, so it names the note's place in a deck and not its numbers.
+    identity: str
+    subdeck: str
+    topic: str
+    tags: tuple[str, ...]
+    sides: tuple[str, str]  # front and back, in the deck's format
+
+
+def idea_face(idea: Idea) -> Face:
+    return Face([idea.question], [idea.answer])
+
+
+def step_face(solution: Solution, step: str, aim: str = "") -> Face:
+    problem = solution.problem
+    return Face(
+        [*problem.givens(step, solution), problem.task_for(solution.steps[step])],
+        [solution.answer(step)],
+        [
+            line
+            for line in solution.lines
+            if line.step.id == step and (solution.is_worked(step) or line.step.note)
+        ],
+        _trap(solution, [step], aim),
+    )
+
+
+def whole_face(solution: Solution, aim: str = "") -> Face:
+    problem = solution.problem
+    return Face(
+        [*problem.statement(), problem.task()],
+        [f"{solution.steps[step].label}: {solution.answer(step)}" for step in problem.asked],
+        solution.lines,
+        _trap(solution, problem.asked, aim, whole=True),
+    )
+
+
+def _trap(solution: Solution, steps: Sequence[str], aim: str, *, whole: bool = False) -> str:
+    """The likeliest wrong answer: the mistake aimed at, else the headline, else the first."""
+    found: list[tuple[Mistake, str, Value]] = []
+    for step in steps:
+        # What the card gives can't be got wrong.
+        given = {} if whole else {each: solution.floats[each] for each in solution.premises(step)}
+        for mistake, variant, value in solution.traps(step):
+            value = Route(given, variant).value(solution, step) if given else value
+            if value is not None and differs(value, solution.floats[step]):
+                found.append((mistake, step, value))
+    if not found:
+        return ""
+    mistake, step, value = max(found, key=lambda trap: (trap[0].id == aim, trap[0].headline))
+    where = f" for the {lowered(solution.steps[step].label)}" if len(steps) > 1 else ""
+    return f"If you got {solution.typed(step, value)}{where}, you {lowered(mistake.summary)}"

@@ -1,0 +1,125 @@
+"""A deck as an Anki package, as tab-separated text, or as cards to print."""
+
+import io
+import re
+import tempfile
+from collections.abc import Callable, Sequence
+from hashlib import sha256
+from pathlib import Path
+
+from markupsafe import Markup, escape
+from msgspec import Struct
+
+from generator.errors import InputError
+from splitgain.outputs.cards.faces import Face, Note
+from splitgain.outputs.pdf import Pdf, font_warnings, join, typeset
+from splitgain.outputs.tables import write_csv
+from splitgain.outputs.terminal import blocks_text
+from splitgain.runtime.workers import batched, spread
+from templates import render
+
+# Stored in users' collections. With another id or other fields, a re-import would update nothing.
+MODEL_ID = 1_730_915_542
+FIELDS = ("Id", "Topic", "Front", "Back")
+_INDENT = re.compile(r"(?:^|(?<=^  )|(?<=^    ))  ")  # a level of a tree's outline
+_PAGES_AT_A_TIME = 10
+_CARDS_ON_A_PAGE = 8
+
+
+def _deck_id(name: str) -> int:
+    return (1 << 30) + int.from_bytes(sha256(name.encode()).digest()[:4]) % (1 << 30)
+
+
+def anki_sides(faces: Sequence[Face], topic: str) -> tuple[str, str]:
+    front, back = (render("cards/side.html.j2", faces=faces, back=back) for back in (False, True))
+    return front, back
+
+
+def write_apkg(notes: Sequence[Note], path: Path, title: str, paper: str) -> list[str]:
+    import sqlite3
+
+    import genanki
+
+    card = {
+        "name": "Card",
+        "qfmt": render("cards/anki.html.j2", back=False),
+        "afmt": render("cards/anki.html.j2", back=True),
+    }
+    fields = [{"name": name} for name in FIELDS]
+    model = genanki.Model(MODEL_ID, "splitgain", fields, [card], render("cards/anki.css"))
+    decks: dict[str, genanki.Deck] = {}
+    for position, note in enumerate(notes):
+        name = f"{title}::{note.subdeck}"
+        if name not in decks:
+            decks[name] = genanki.Deck(_deck_id(name), name)
+        decks[name].add_note(
+            genanki.Note(
+                model,
+                [str(escape(note.identity)), str(escape(note.topic)), *note.sides],
+                tags=[f"splitgain::{tag}" for tag in note.tags],
+                guid=genanki.guid_for("splitgain", note.identity),
+                due=position,
+            )
+        )
+    try:
+        genanki.Package(list(decks.values())).write_to_file(data := io.BytesIO())
+    except sqlite3.Error as error:  # genanki builds a database in the temporary folder
+        raise InputError(f"The deck can't be built in {tempfile.gettempdir()}: {error}.") from None
+    path.write_bytes(data.getbuffer())
+    return []
+
+
+def _one_line(lines: Sequence[str]) -> str:
+    return " | ".join(" ".join(_INDENT.sub(">", line).split()) for line in lines if line.strip())
+
+
+def plain_sides(faces: Sequence[Face], topic: str) -> tuple[str, str]:
+    face = faces[0]
+    paragraphs = [
+        [block] if isinstance(block, str) else "\n".join(blocks_text([block])).splitlines()
+        for block in face.front
+    ]
+    working = [
+        f"{line.step.label}: {line.equation}" for line in face.working if line.equation is not None
+    ]
+    return (
+        _one_line([line for lines in paragraphs for line in lines]),
+        _one_line([*face.answers, *working, face.trap]),
+    )
+
+
+def write_tsv(notes: Sequence[Note], path: Path, title: str, paper: str) -> list[str]:
+    write_csv(path, (note.sides for note in notes), delimiter="\t")
+    return []
+
+
+def printed_sides(faces: Sequence[Face], topic: str) -> tuple[str, str]:
+    front, back = (
+        Markup(render("pdf/card.typ.j2", face=faces[0], topic=topic, back=back))
+        for back in (False, True)
+    )
+    return front, back
+
+
+def write_printed(notes: Sequence[Note], path: Path, title: str, paper: str) -> list[str]:
+    def set_pages(some: Sequence[Sequence[Note]]) -> Pdf:
+        return typeset(render("pdf/cards.typ.j2", pages=some, title=title, paper=paper))
+
+    pages = batched(batched(notes, _CARDS_ON_A_PAGE), _PAGES_AT_A_TIME)
+    parts = list(spread(set_pages, pages, "Typesetting", long=len(notes) > 500))
+    join([part.data for part in parts], path)
+    return font_warnings(frozenset().union(*(part.unprintable for part in parts)))
+
+
+class Format(Struct, frozen=True):
+    sides: Callable[[Sequence[Face], str], tuple[str, str]]
+    write: Callable[[Sequence[Note], Path, str, str], list[str]]
+    variants: int = 1
+
+
+FORMATS = {
+    # A prime number of variants, so that few review intervals bring the same numbers round again.
+    ".apkg": Format(anki_sides, write_apkg, 5),
+    ".tsv": Format(plain_sides, write_tsv),
+    ".pdf": Format(printed_sides, write_printed),
+}

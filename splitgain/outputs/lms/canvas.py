@@ -1,0 +1,84 @@
+"""Canvas QTI 1.2: pools of numeric or multiple-choice items, one answer each."""
+
+import zipfile
+from collections.abc import Mapping, Sequence
+from decimal import ROUND_HALF_UP, Decimal
+from hashlib import sha256
+from pathlib import Path
+
+from markupsafe import Markup
+from msgspec import Struct, structs
+
+from generator.figures.blocks import Drawing
+from splitgain.outputs.lms.replies import number_key, number_traps, replies, xml_file
+from splitgain.outputs.pdf import typeset
+from splitgain.outputs.questions import Question
+from templates import render
+
+_FOUR_PLACES = Decimal("0.0001")
+_PICTURE = Markup('<img src="%24IMS-CC-FILEBASE%24/{}" alt="{}" width="{}">')
+
+
+class Item(Struct, frozen=True):
+    xml: str
+    pictures: dict[str, bytes]
+
+
+def _ident(*parts: object) -> str:
+    # Hexadecimal, since Canvas gives a meaning to words such as "correct" in an id.
+    return "g" + sha256(repr(parts).encode()).hexdigest()[:32]
+
+
+def item(question: Question, name: str) -> Item:
+    pictures: dict[str, bytes] = {}
+
+    def picture(drawing: Drawing) -> Markup:
+        """Canvas strips inline SVG, so a picture is a file."""
+        source = render(
+            "pdf/picture.typ.j2", drawing=structs.replace(drawing, caption=""), title="", paper="a4"
+        )
+        file = f"images/{_ident(source)}.png"
+        pictures[file] = typeset(source, "png").data
+        return _PICTURE.format(file, drawing.description, round(drawing.width * 1.5))
+
+    (step,) = question.problem.asked
+    options = replies(question, step)
+    key, margin = map(Decimal, number_key(question, step))
+    # Some releases round what is typed to four places, so the range must hold what that gives.
+    ends = (end.quantize(_FOUR_PLACES, ROUND_HALF_UP) for end in (key - margin, key + margin))
+    margin = max(margin, *(abs(end - key) for end in ends))
+    # Canvas takes every listed number as right, so the mistakes go in the feedback only.
+    traps = [] if options else list(number_traps(question, step, float(margin)))
+    xml = render(
+        "lms/canvas-item.xml.j2",
+        ident=_ident(name, question.problem),
+        name=name,
+        text=render("lms/question.html.j2", question=question, gaps=(), picture=picture),
+        solution=render("lms/solution.html.j2", question=question, tex=False, picture=picture),
+        traps=render("lms/traps.html.j2", traps=traps),
+        options=options,
+        key=f"{key:f}",
+        low=f"{key - margin:f}",
+        high=f"{key + margin:f}",
+    )
+    return Item(xml, pictures)
+
+
+def write(pools: Mapping[str, Sequence[Item]], path: Path, title: str) -> None:
+    items = [each for pool in pools.values() for each in pool]
+    pictures = {file: data for each in items for file, data in each.pictures.items()}
+    quiz = _ident(*(each.xml for each in items))
+    context = {
+        "quiz": quiz,
+        "title": title,
+        "pools": {pool: [Markup(each.xml) for each in found] for pool, found in pools.items()},
+        "pictures": list(pictures),
+    }
+    files = {
+        "imsmanifest.xml": xml_file("lms/canvas-manifest.xml.j2", **context),
+        f"{quiz}/{quiz}.xml": xml_file("lms/canvas-quiz.xml.j2", **context),
+        f"{quiz}/assessment_meta.xml": xml_file("lms/canvas-meta.xml.j2", **context),
+    }
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in (files | pictures).items():
+            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 1)

@@ -1,0 +1,53 @@
+"""Moodle XML: a Cloze question for each problem, with a gap for each asked step."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from markupsafe import Markup
+
+from splitgain.outputs.lms.replies import number_key, number_traps, replies, xml_file
+from splitgain.outputs.questions import Question
+from templates import render
+
+# A bare } or ~ would end the gap or the answer in silence, and Moodle unescapes the text twice.
+_IN_A_GAP = str.maketrans(
+    {"}": r"\}", "#": r"\#", "~": "&#126;", "<": "&amp;lt;", ">": "&amp;gt;", "&": "&amp;amp;"}
+)
+
+
+def _gap(question: Question, step: str) -> Markup:
+    if (options := replies(question, step)) is not None:
+        kind = "MULTICHOICE_V" if question.options else "MULTICHOICE"
+        answers = [
+            f"{'=' if reply.right else '%0%'}{reply.text.translate(_IN_A_GAP)}"
+            + (f"#{reply.feedback.translate(_IN_A_GAP)}" if reply.feedback else "")
+            for reply in options
+        ]
+    else:
+        # The first answer that matches wins, so the key comes first and * last.
+        kind, (key, margin) = "NUMERICAL", number_key(question, step)
+        answers = [
+            f"={key}:{margin}#Correct.",
+            *(
+                f"%0%{trap.text}:{margin}#{trap.feedback.translate(_IN_A_GAP)}"
+                for trap in number_traps(question, step, float(margin))
+            ),
+            "*#See the worked solution.",
+        ]
+    return Markup(f"{{1:{kind}:{'~'.join(answers)}}}")
+
+
+def item(question: Question, name: str) -> str:
+    """One question's XML. Its HTML goes in as text, and so is escaped."""
+    gaps = [(box.label, _gap(question, box.step)) for box in question.boxes]
+    return render(
+        "lms/moodle-question.xml.j2",
+        name=name,
+        text=render("lms/question.html.j2", question=question, gaps=gaps, picture=None),
+        solution=render("lms/solution.html.j2", question=question, tex=True, picture=None),
+    )
+
+
+def write(pools: Mapping[str, Sequence[str]], path: Path, title: str) -> None:
+    safe = {pool: list(map(Markup, items)) for pool, items in pools.items()}
+    path.write_bytes(xml_file("lms/moodle.xml.j2", pools=safe, top=title.replace("/", "//")))

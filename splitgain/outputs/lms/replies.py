@@ -1,0 +1,86 @@
+"""What Moodle and Canvas questions share: wrong values to explain, and options to choose from."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any
+
+from msgspec import Struct
+
+from generator.engine.answers import Cut, Members, Side
+from generator.engine.precision import decimal, rounded, short_decimal
+from generator.engine.steps import Mistake
+from generator.text.wording import lowered
+from splitgain.outputs.questions import Question
+from templates import CONTROLS, render
+
+
+def xml_file(template: str, **context: object) -> bytes:
+    return CONTROLS.sub("", render(template, **context)).encode()
+
+
+class Reply(Struct, frozen=True, gc=False):
+    text: str
+    right: bool = False
+    feedback: str = ""
+
+
+def _told(mistake: Mistake) -> str:
+    return f"You {lowered(mistake.summary)}"
+
+
+def number_key(question: Question, step: str) -> tuple[str, str]:
+    """A numeric step's key as a decimal, and the margin about it."""
+    solution, marking = question.solution, question.marking
+    answer, key = solution.steps[step].answer, float(solution.floats[step])
+    text = decimal(key, marking.working_places)
+    if isinstance(answer, Cut):  # anywhere between the neighbours, but not on the lower one
+        margin = min(abs(key - value) for value in answer.values) - 1e-6
+    else:  # wider only where honest rounded working would fall outside, as in a gain ratio
+        drift = max(abs(work[step] - float(text)) for work in solution.by_hand)
+        margin = max(marking.margin, rounded(drift, marking.working_places))
+    return text, short_decimal(margin, 12)
+
+
+def number_traps(question: Question, step: str, margin: float) -> Iterator[Reply]:
+    """Each mistake's value that can be told from the key and from those before it."""
+    solution = question.solution
+    if solution.steps[step].answer.decides:
+        return
+    seen = [solution.floats[step]]
+    for mistake, _, value in solution.traps(step):
+        for other in seen:
+            if abs(value - other) <= 2 * margin:
+                break
+        else:
+            seen.append(value)
+            yield Reply(
+                decimal(float(value), question.marking.working_places), False, _told(mistake)
+            )
+
+
+def replies(question: Question, step: str) -> list[Reply] | None:
+    """The options of a step that is chosen and not typed, in order."""
+    solution, answer = question.solution, question.solution.steps[step].answer
+    if question.options:
+        causes: dict[str, str] = {}
+        for mistake, _, value in solution.traps(step):
+            causes.setdefault(solution.typed(step, value), _told(mistake))
+        key = solution.typed(step)
+        return [
+            Reply(text, text == key, "" if text == key else causes.get(text, ""))
+            for text in question.problem.options
+        ]
+    if not isinstance(answer, Members):
+        return None
+    winners: Any = solution.key(step)
+    groups = [frozenset({option}) for option in answer.options]
+    if isinstance(answer, Side):  # each grouping once, by the side that holds the first value
+        first, *rest = answer.options
+        groups = [
+            frozenset({first, *more}) for n in range(len(rest)) for more in combinations(rest, n)
+        ]
+    elif "tie" in question.problem.twists:  # every pair, always, so that a tie doesn't stand out
+        groups += map(frozenset, combinations(answer.options, 2))
+    if not any(answer.agree(group, winners) for group in groups):
+        groups.append(winners)
+    return [Reply(answer.show(group), answer.agree(group, winners)) for group in groups]

@@ -1,0 +1,1 @@
+"""Staging, locking, workers and progress."""

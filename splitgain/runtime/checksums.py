@@ -1,0 +1,95 @@
+"""Which files in an assignment's folder are still as we wrote them, and so ours to replace."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from splitgain.runtime.staging import checksum, files_in, install
+
+CHECKSUMS = "checksums.json"
+RECORD = "assignment.json"
+ANSWERS = "answers.xlsx"
+OVERRIDES = "overrides.csv"
+
+_PAGE = r"V\d+[A-Z]{2}(-[\w-]+)?(\.\d+)?"
+# The names that `worksheet` and `grade` write. A folder may have no checksums to tell them by.
+_ISSUED = re.compile(
+    r"assignment\.json|answers\.xlsx|solutions\.(pdf|html)|form-questions\.txt|mail-merge\.csv"
+    rf"|(handouts/)?all-versions\.pdf|handouts/{_PAGE}\.(pdf|html)"
+)
+_GRADED = re.compile(
+    r"graded/(results\.json|report\.html|gradebook\.xlsx"
+    rf"|(gradebook|canvas|moodle|review|mail-merge)\.csv|feedback/{_PAGE}\.html)"
+)
+
+
+class _Checksums(Struct, forbid_unknown_fields=True):
+    sha256: dict[str, str]
+
+
+def _checksums(folder: Path) -> dict[str, str]:
+    """By path, as each file was written. With none to go by, every file counts as the user's."""
+    try:
+        stored = msgspec.json.decode((folder / CHECKSUMS).read_bytes(), type=_Checksums).sha256
+    except (OSError, ValueError, msgspec.MsgspecError):
+        return {}
+    return stored | {CHECKSUMS: checksum(folder / CHECKSUMS)}
+
+
+def _is_changed(folder: Path, name: str, written: dict[str, str]) -> bool:
+    return (folder / name).exists() and checksum(folder / name) != written.get(name)
+
+
+def _present(folder: Path, names: re.Pattern[str]) -> list[str]:
+    paths = (
+        path.relative_to(folder).as_posix()
+        for place in ("", "handouts", "graded", "graded/feedback")
+        for path in (folder / place).glob("*")
+    )
+    return sorted(filter(names.fullmatch, paths))
+
+
+def issued_files(folder: Path) -> list[str]:
+    return _present(folder, _ISSUED)
+
+
+def publish_additions(new: Path, folder: Path) -> list[str]:
+    """Install more sheets. An answers sheet that carries typing over stays the user's."""
+    ours = _checksums(folder)
+    return _publish(new, folder, ours, (), [ANSWERS] * _is_changed(folder, ANSWERS, ours))
+
+
+def publish_marks(new: Path, folder: Path) -> list[str]:
+    """Install a new `graded/`, in which no page or gradebook of an earlier run may linger."""
+    ours = _checksums(folder)
+    graded = [name for name in _present(folder, _GRADED) if name in ours or not ours]
+    return _publish(new, folder, ours, graded)
+
+
+def publish_assignment(new: Path, folder: Path) -> list[str]:
+    """Install a new assignment. Work on an old one is neither lost nor applied to the new one."""
+    ours, issued = _checksums(folder), issued_files(folder)
+    marking = []
+    if RECORD in issued:
+        marking = [*_present(folder, _GRADED), *[path.name for path in folder.glob(OVERRIDES)]]
+    if marking or any(_is_changed(folder, name, ours) for name in issued):
+        # Answers and marks mean nothing without their problems.
+        ours = {name: ours[name] for name in ours.keys() - {RECORD, ANSWERS, *marking}}
+    return _publish(new, folder, ours, [*issued, *marking])
+
+
+def _publish(
+    new: Path,
+    folder: Path,
+    ours: dict[str, str],
+    clear: Collection[str],
+    theirs: Collection[str] = (),
+) -> list[str]:
+    sums = {name: ours[name] for name in ours.keys() - clear}
+    sums |= {name: checksum(new / name) for name in files_in(new)}
+    record = _Checksums({name: sums[name] for name in sorted(sums.keys() - {CHECKSUMS, *theirs})})
+    (new / CHECKSUMS).write_bytes(msgspec.json.encode(record) + b"\n")
+    return install(new, folder, ours, clear)

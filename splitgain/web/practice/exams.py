@@ -1,0 +1,54 @@
+"""A timed mock exam: multiple choice, with no feedback until the end."""
+
+from datetime import datetime, timedelta
+from random import Random
+
+from fsrs import Rating
+
+from generator.dealing.sampling import Dealer, fresh_seed
+from grader.marking.marker import Mark, mark_problem
+from splitgain.commands.recipes import EXAMS
+from splitgain.outputs.questions import Question
+from splitgain.web.practice.history import Exam, Exercise, History
+from splitgain.web.practice.skills import SKILLS
+from splitgain.web.practice.tutor import MARKING, rate
+
+MOST_QUESTIONS = 40
+MOST_MINUTES = 300
+
+
+def start_exam(
+    history: History, conventions: str, questions: int, minutes: int, now: datetime
+) -> int:
+    deadline = now + timedelta(minutes=minutes)
+    exam = history.add_exam(conventions, now.timestamp(), deadline.timestamp())
+    seed, skills = fresh_seed(), list(SKILLS.values())
+    Random(seed).shuffle(skills)
+    chosen = [skills[n % len(skills)] for n in range(questions)]
+    recipes = [skill.recipe(EXAMS[conventions]["log"], choices=True) for skill in chosen]
+    for skill, problem in zip(chosen, Dealer(seed).version(1, recipes), strict=True):
+        history.add_exercise(problem, skill.id, exam=exam)
+    return exam
+
+
+def marked(exercise: Exercise, number: int) -> tuple[Question, Mark]:
+    question = Question(exercise.problem, MARKING, number)
+    (step,) = exercise.problem.asked
+    return question, mark_problem(question.solution, {step: exercise.letter}, MARKING)[step]
+
+
+def finish_exam(history: History, exam: Exam, now: datetime) -> None:
+    for number, exercise in enumerate(history.questions(exam.id), 1):
+        if exercise.letter:
+            mark = marked(exercise, number)[1]
+            history.record(exercise, {exercise.problem.asked[0]: mark}, now)
+            rate(history, exercise, Rating.Good if mark.credit else Rating.Again, now)
+    history.finish_exam(exam, min(now.timestamp(), exam.deadline))
+
+
+def current_exams(history: History, now: datetime) -> list[Exam]:
+    """All exams, newest first, having closed any whose time ran out."""
+    for exam in history.exams():
+        if exam.finished is None and exam.deadline <= now.timestamp():
+            finish_exam(history, exam, now)
+    return history.exams()
