@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 from urllib.request import urlopen
 
 from generator.dealing.sampling import Dealer
+from generator.kinds import KINDS
 from grader.marking.marker import Mark
 from splitgain.web.practice.history import opened, prepare
 from splitgain.web.practice.skills import SKILLS
@@ -22,7 +23,7 @@ ROUNDS = 600
 
 def fill(path, rng):
     prepare(path)
-    problems = {name: Dealer(1).deal(skill.recipe(), "") for name, skill in SKILLS.items()}
+    problems = {name: Dealer(KINDS, 1).deal(skill.recipe(), "") for name, skill in SKILLS.items()}
     mark = Mark("mistake", ("unweighted-average",), 0, "0.1234", None, "", "", "")
     with opened(path) as history:
         answers = 0

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from pathlib import Path
 
 import splitgain
@@ -15,6 +16,7 @@ from generator.settings import Marking
 
 DOCS = Path(__file__).parent
 CASES = json.loads((DOCS.parent / "tests/cases/marking.json").read_bytes())
+MISTAKES = tomllib.loads((DOCS.parent / "tests/cases/mistakes.toml").read_text(encoding="utf-8"))
 VERDICTS = {
     "blank": "Nothing was given",
     "unreadable": "It is not one number or choice. It goes to review",
@@ -27,12 +29,18 @@ VERDICTS = {
 }
 
 
-def example(part, wanted):
-    """The shortest case that expects this verdict (part 0) or mistake (part 2)."""
+def mistake_example(wanted):
+    row = next(row for row in MISTAKES["rows"] if row["mistake"] == wanted)
+    given = ", ".join(f"`{step}={text}`" for step, text in row["answers"].items())
+    return f"{MISTAKES['problems'][row['on']]['about']}: {given}"
+
+
+def example(wanted):
+    """The shortest case that expects this verdict."""
     found = []
     for case in CASES:
         for step, expected in case["expect"].items():
-            if expected.partition(":")[part] == wanted:
+            if expected.partition(":")[0] == wanted:
                 steps = [*case["answers"]]
                 given = (f"`{s}={case['answers'][s]}`" for s in steps[: steps.index(step) + 1])
                 splits = (
@@ -48,14 +56,14 @@ def with_tables(text):
         "verdicts": [
             ("verdict", "when", "credit", "example"),
             *(
-                (f"`{v}`", when, f"{Marking().credit_for(v):g}", example(0, v))
+                (f"`{v}`", when, f"{Marking().credit_for(v):g}", example(v))
                 for v, when in VERDICTS.items()
             ),
         ],
         "mistakes": [
             ("id", "what the student did", "example"),
             *(
-                (f"`{name}`", mistake.summary, example(2, name))
+                (f"`{name}`", mistake.summary, mistake_example(name))
                 for name, mistake in CATALOGUE.items()
             ),
         ],

@@ -1,7 +1,7 @@
 """The record of what was handed out: `assignment.json`. Later releases must open it whole."""
 
 import re
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import datetime
 from random import Random
 from typing import Any, Literal
@@ -9,19 +9,23 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Raw, Struct, field, structs
 
+from generator.dealing.drawable import Drawable
 from generator.dealing.recipe import Recipe
-from generator.engine.problem import OPTION_LETTERS, Problem
+from generator.engine.problem import OPTION_LETTERS
 from generator.engine.solution import Solution
+from generator.engine.steps import StepId
 from generator.errors import InputError
 from generator.kinds import AnyProblem
 from generator.settings import Marking
 
-FORMAT = 1
+FORMAT = 2  # every earlier one can be read as it is
 UNTITLED = "Decision trees"
 MOST_STUDENTS = 20_000
 MOST_QUESTIONS = 200
 # No vowels, so no words; nothing that passes for a digit in handwriting.
 _CHECK_LETTERS = "CDFHJKMNPRTWX"
+
+PaperSize = Literal["a4", "letter"]
 
 
 class CanvasUser(Struct, frozen=True, forbid_unknown_fields=True):
@@ -49,8 +53,8 @@ class Person(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
 class Sheets(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """How the handouts were made, so that a late student's match them."""
 
-    formats: tuple[Literal["pdf", "html"], ...] = ("pdf",)
-    paper: Literal["a4", "letter"] = "a4"
+    formats: tuple[str, ...] = ("pdf",)
+    paper: PaperSize = "a4"
     fillable: bool = False
     templates: str | None = None
 
@@ -65,14 +69,9 @@ class Version(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def owner(self) -> Person | None:
         return self.person or (Person(id=self.student) if self.student else None)
 
-    @property
-    def asked(self) -> list[str]:
-        """The asked steps as a sheet names them: Q1.parent, Q1.A.after, ..."""
-        return [
-            f"Q{number}.{step}"
-            for number, problem in enumerate(self.problems, 1)
-            for step in problem.asked
-        ]
+
+def asked_steps(problems: Iterable[Drawable]) -> list[StepId]:
+    return [StepId(n, step) for n, problem in enumerate(problems, 1) for step in problem.asked]
 
 
 class Assignment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -93,9 +92,14 @@ class Assignment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return any(version.student for version in self.versions)
 
     @property
+    def steps(self) -> list[StepId]:
+        """Those that are asked, which are the same in all versions."""
+        return asked_steps(self.versions[0].problems)
+
+    @property
     def asked(self) -> list[str]:
-        """All versions ask the same steps."""
-        return self.versions[0].asked
+        """The steps as a sheet names them."""
+        return list(map(str, self.steps))
 
 
 def version_id(seed: int, number: int) -> str:
@@ -135,14 +139,14 @@ def decode(stored: bytes) -> Assignment:
     except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
         raise InputError(f"It is damaged: {error}.") from None
     _validate(versions)
-    return structs.replace(assignment, versions=versions)
+    return structs.replace(assignment, format=FORMAT, versions=versions)
 
 
 def _versions(listed: Sequence[Raw]) -> Iterator[Version]:
     """One at a time, keeping one copy of each story, which a large class repeats many times."""
     decoder, kept = msgspec.json.Decoder(Version), dict[Hashable, Any]()
 
-    def lean(problem: Problem) -> Problem:
+    def lean(problem: Drawable) -> Drawable:
         fields = structs.asdict(problem).items()
         return type(problem)(**{k: kept.setdefault((k, v), v) for k, v in fields})
 
@@ -169,11 +173,13 @@ def _validate(versions: Sequence[Version]) -> None:
             raise InputError(f"It is damaged: {version.id} asks other steps than the first.")
 
 
-def validate_problem(problem: Problem) -> None:
-    if not problem.takes("criterion", problem.criterion):
-        raise InputError(f"A {problem.kind} problem can't use the criterion {problem.criterion}.")
-    if problem.options and (len(problem.options) != len(OPTION_LETTERS) or len(problem.asked) != 1):
-        raise InputError("A multiple-choice problem has five options for one step.")
+def validate_problem(problem: Drawable) -> None:
+    if not problem.takes("criterion", problem.criterion_id):
+        raise InputError(
+            f"A {problem.kind} problem can't use the criterion {problem.criterion_id}."
+        )
+    if problem.options and (problem.options[len(OPTION_LETTERS) :] or len(problem.asked) != 1):
+        raise InputError("A multiple-choice problem has up to five options for one step.")
     problem.validate()
     if not problem.asked or len(set(problem.asked)) < len(problem.asked):
         raise InputError("A problem must ask for at least one step, and for each only once.")

@@ -5,7 +5,10 @@ from contextlib import contextmanager
 
 
 class InputError(ValueError):
-    """Input that can't be used. The message names the cause and the place."""
+    """Input that can't be used. The message names the cause and the place.
+
+    A setting is named by its keyword, in backticks, which the command line turns into its flag.
+    """
 
 
 def unknown(what: str, given: object, known: Iterable[str]) -> InputError:

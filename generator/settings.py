@@ -7,6 +7,7 @@ from typing import Literal, get_args
 from msgspec import field
 
 from generator.engine.precision import WORKING_PLACES, Precision, short_decimal
+from generator.engine.steps import StepId
 from generator.errors import InputError, unknown
 
 Verdict = Literal[
@@ -44,19 +45,16 @@ class Marking(Precision, frozen=True, kw_only=True):
     def credit_for(self, verdict: Verdict) -> float:
         return self.credit.get(verdict, _CREDIT.get(verdict, 0))
 
-    def check_points(self, steps: Iterable[str]) -> None:
+    def check_points(self, steps: Iterable[StepId]) -> None:
         """Raise `InputError` for points that are for none of these steps."""
-        names = {step.split(".", cut)[-1]: None for step in steps for cut in range(5)}
+        names = {ending: None for step in steps for ending in step.endings}
         for name in self.points:
             if name not in names:
                 raise unknown("step in points", name, names)
 
-    def points_for(self, step: str) -> float:
-        while self.points and step:
-            if step in self.points:
-                return self.points[step]
-            step = step.partition(".")[2]
-        return 1
+    def points_for(self, step: StepId) -> float:
+        endings = step.endings if self.points else ()
+        return next((self.points[ending] for ending in endings if ending in self.points), 1)
 
     @property
     def _wording(self) -> tuple[str, str]:

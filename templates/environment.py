@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from templates.notations import MATHML, MATHML_BREAK, TEX, TYPST, typst_lines, typst_string
 
@@ -34,11 +34,16 @@ def _literal(text: str) -> Markup:
     return Markup(typst_string(text))
 
 
-# A term is immutable and known by identity, and a class's problems share many.
+# A class's problems have many terms in common.
 @lru_cache(maxsize=12_000)
 def _mathml(formula: Formula) -> Markup:
     pieces = formula.write(MATHML).replace(MATHML_BREAK, f"</math>{_MATH}")
     return Markup(f"{_MATH}{pieces}</math>")
+
+
+@lru_cache(maxsize=12_000)
+def _tex(formula: Formula) -> Markup:
+    return escape(rf"\({formula.write(TEX)}\)")
 
 
 @lru_cache(maxsize=12_000)
@@ -59,10 +64,10 @@ def _environment(typst: bool, own_folder: str | None) -> jinja2.Environment:
     )
     environment.filters.update(
         mathml=_mathml,
-        tex=lambda formula: rf"\({formula.write(TEX)}\)",
+        tex=_tex,
         typst=lambda formula: Markup(formula.write(TYPST)),
         typst_lines=_typst_lines,
-        points=lambda value: f"{round(value, 2):g}",
+        points=lru_cache(maxsize=4096)(lambda value: Markup(f"{round(value, 2):g}")),
     )
     return environment
 

@@ -34,7 +34,8 @@ TYPST: Notation = {
     "neg": "-{}".format,
     # Around a long sum the brackets don't stretch, so that it can still break.
     "()": lambda inner: rf"\({inner}\)" if len(inner) > 40 else f"({inner})".replace("\n", " "),
-    "log": lambda base, of: f"ln {of}" if base == "e" else f"log_{base} {of}",
+    "call": lambda name, base, of: f"{name}_{base} {of}" if base else f"{name} {of}",
+    "root": lambda of: f"sqrt({of})".replace(TYPST_BREAK, " "),
     "max": lambda *parts: f"max({', '.join(parts)})",
     "=": lambda *parts: "\n= ".join(parts),
     "<": "{}\n< {}".format,
@@ -74,7 +75,8 @@ TEX: Notation = {
     "stacked": r"\frac{{{}}}{{{}}}".format,
     "^": "{}^{{{}}}".format,
     "()": r"\left({}\right)".format,
-    "log": lambda base, of: rf"\ln {of}" if base == "e" else rf"\log_{{{base}}} {of}",
+    "call": lambda name, base, of: rf"\{name}_{{{base}}} {of}" if base else rf"\{name} {of}",
+    "root": r"\sqrt{{{}}}".format,
     "max": lambda *parts: rf"\max\left({', '.join(parts)}\right)",
     "<": r"{} \lt {}".format,
     ">": r"{} \gt {}".format,
@@ -110,11 +112,11 @@ MATHML: Notation = {
     "^": lambda base, power: f"<msup>{_grouped(base)}{power}</msup>",
     "neg": '<mo form="prefix">−</mo>{}'.format,
     "()": _bracketed,
-    "log": lambda base, of: (
-        f'<mi>ln</mi><mspace width=".17em"/>{of}'
-        if base == "e"
-        else f'<msub><mi>log</mi><mn>{base}</mn></msub><mspace width=".17em"/>{of}'
+    "call": lambda name, base, of: (
+        (f"<msub><mi>{name}</mi><mn>{base}</mn></msub>" if base else f"<mi>{name}</mi>")
+        + f'<mspace width=".17em"/>{of}'
     ),
+    "root": lambda of: f"<msqrt>{_grouped(of)}</msqrt>",
     "max": lambda *parts: f"<mi>max</mi>{_bracketed('<mo>,</mo>'.join(parts))}",
     "=": _infix("="),
     "<": _infix("&lt;"),

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from generator.engine.answers import Quantity
+from generator.engine.key import Key
 from generator.engine.precision import DUST, WORKING_PLACES, Precision
-from generator.engine.solution import Solution
 
 APART = 0.002
 CLEAR = 0.005  # the least gain, and the least lead of a winner
@@ -26,7 +26,7 @@ def is_clear(scores: Iterable[float], lead: float) -> bool:
 
 
 def lies_apart(
-    solution: Solution,
+    key: Key,
     precision: Precision,
     *,
     steps: Iterable[str] | None = None,
@@ -35,16 +35,16 @@ def lies_apart(
     """Whether, at each step marked `apart`, no mistake passes for the key or for the headline."""
     gap = max(APART, 2 * precision.margin) + DUST
     headline_gap = max(gap, _two_units(precision) + DUST)
-    for step in steps or [step.id for step in solution.steps.values() if step.apart]:
-        key, answer = solution.floats[step], solution.steps[step].answer
+    for step in steps or [step.id for step in key.steps.values() if step.apart]:
+        right, answer = key.values[step], key.steps[step].answer
         headlines, others = [], []
-        for mistake, _, value in solution.traps(step):
-            if mistake.id in waived or mistake.id in solution.steps[step].immune:
+        for mistake, _, value in key.mistakes_at(step):
+            if mistake.id in waived or mistake.id in key.steps[step].immune:
                 continue
             if not isinstance(answer, Quantity):
-                if answer.agree(value, key):
+                if answer.agree(value, right):
                     return False
-            elif abs(value - key) < (headline_gap if mistake.headline else gap):
+            elif abs(value - right) < (headline_gap if mistake.headline else gap):
                 return False
             elif mistake.headline:
                 headlines.append(value)
@@ -55,10 +55,10 @@ def lies_apart(
     return True
 
 
-def exposing_steps(solution: Solution, mistake: str) -> Iterator[str]:
+def exposing_steps(key: Key, mistake: str) -> Iterator[str]:
     """The steps at which a mistake is plain to see."""
-    for step in solution.steps:
-        key = solution.floats[step]
-        values = [value for made, _, value in solution.traps(step) if made.id == mistake]
-        if any(v != key if isinstance(v, frozenset) else abs(v - key) >= APART for v in values):
+    for step in key.steps:
+        right = key.values[step]
+        values = [value for made, _, value in key.mistakes_at(step) if made.id == mistake]
+        if any(v != right if isinstance(v, frozenset) else abs(v - right) >= APART for v in values):
             yield step

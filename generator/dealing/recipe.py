@@ -4,7 +4,8 @@ from msgspec import Struct
 
 from generator.engine.steps import ASKS, Ask
 from generator.errors import InputError, unknown
-from generator.trees.criteria import criterion_named
+from generator.trees.criteria import criteria_named
+from generator.trees.criterion import Criterion
 
 LEVELS = ("easy", "medium", "hard")
 SIZES = {"classes": (2, 5), "children": (2, 4), "candidates": (2, 4)}
@@ -26,8 +27,7 @@ class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     choices: bool = False
 
     def __post_init__(self) -> None:
-        for name in self.criterion.split("+"):
-            criterion_named(name, self.log)
+        criteria_named(self.criterion, self.log)
         if self.level not in LEVELS:
             raise unknown("level", self.level, LEVELS)
         if self.ask not in ASKS:
@@ -36,6 +36,15 @@ class Recipe(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             size = getattr(self, name)
             if size is not None and not least <= size <= most:
                 raise InputError(f"{name} must be from {least} to {most}, not {size}.")
+
+    @property
+    def criteria(self) -> tuple[Criterion, ...]:
+        return criteria_named(self.criterion, self.log)
+
+    @property
+    def numeric(self) -> bool:
+        """Whether the outcomes are numbers, and not classes."""
+        return any(criterion.numeric for criterion in self.criteria)
 
     @property
     def difficulty(self) -> int:

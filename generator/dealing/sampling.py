@@ -6,21 +6,21 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, S
 from random import Random
 from typing import TypeVar
 
+from generator.dealing.drawable import Drawable
 from generator.dealing.fairness import exposing_steps
 from generator.dealing.multiple_choice import posed, suits_rank
 from generator.dealing.recipe import Recipe
 from generator.engine.precision import Precision
-from generator.engine.problem import OPTION_LETTERS, Problem
+from generator.engine.problem import OPTION_LETTERS
 from generator.engine.solution import Solution
 from generator.errors import InputError
-from generator.kinds import kind_for
 
 _MOST_FAILURES = 1500  # in a row, before settings count as impossible
 _FEW_TWINS = 30
 _TRIES_FOR_RANK = 25
-_TRIES_FOR_AIM = 8
+_TRIES_TO_EXPOSE = 8
 
-Offers = Mapping[str, Problem]
+Offers = Mapping[str, Drawable]
 T = TypeVar("T")
 
 
@@ -37,19 +37,20 @@ class Dealer:
 
     def __init__(
         self,
+        kinds: Mapping[str, type[Drawable]],
         seed: int | str,
         precision: Precision | None = None,
-        issued: Iterable[Problem] = (),
+        issued: Iterable[Drawable] = (),
         *,
         thorough: bool = True,
     ) -> None:
         """A dealer that isn't `thorough` reuses problems rather than hunt for a pool's last."""
-        self._thorough = thorough
+        self._kinds, self._thorough = kinds, thorough
         self._twins = Counter[Recipe]()
         self._seed = seed
         self._precision = precision or Precision()
         self._uses = Counter(problem.twin() for problem in issued)
-        self._pools: dict[Recipe, dict[Hashable, Problem]] = defaultdict(dict)
+        self._pools: dict[Recipe, dict[Hashable, Drawable]] = defaultdict(dict)
         self._queues: dict[Recipe, list[Hashable]] = defaultdict(list)
         self._used_up: set[Recipe] = set()
         self._reused = 0
@@ -64,11 +65,11 @@ class Dealer:
         ]
 
     def version(
-        self, number: int, questions: Sequence[Recipe | Problem], offers: Offers | None = None
-    ) -> tuple[Problem, ...]:
+        self, number: int, questions: Sequence[Recipe | Drawable], offers: Offers | None = None
+    ) -> tuple[Drawable, ...]:
         """A problem for each recipe, no two of them twins. A fixed problem stays as it is."""
         problems = []
-        twins = {each.twin() for each in questions if isinstance(each, Problem)}
+        twins = {each.twin() for each in questions if isinstance(each, Drawable)}
         for place, each in places(number, questions):
             if isinstance(each, Recipe):
                 each = self.deal(each, place, twins, offers)
@@ -76,7 +77,7 @@ class Dealer:
             twins.add(each.twin())
         return tuple(problems)
 
-    def offers(self, wanted: Iterable[tuple[str, Recipe | Problem]]) -> Offers:
+    def offers(self, wanted: Iterable[tuple[str, Recipe | Drawable]]) -> Offers:
         """The draws that dealing these places will begin with. They can be made in any process."""
         found, twins = {}, set()
         for place, recipe in wanted:
@@ -95,7 +96,7 @@ class Dealer:
         place: str,
         avoid: Collection[Hashable] = (),
         offers: Offers | None = None,
-    ) -> Problem:
+    ) -> Drawable:
         """A problem for one `place`, which seeds it, that is no twin of those to `avoid`."""
         offered = () if recipe in self._used_up else self._offered(recipe, place, offers or {})
         problem = next((each for _, each in offered if not self._uses[each.twin()]), None)
@@ -104,15 +105,15 @@ class Dealer:
         self._uses[twin] += 1
         return problem
 
-    def _offered(self, recipe: Recipe, place: str, offers: Offers) -> Iterator[tuple[str, Problem]]:
+    def _offered(
+        self, recipe: Recipe, place: str, offers: Offers
+    ) -> Iterator[tuple[str, Drawable]]:
         """A place's first two draws, which depend on nothing else that was dealt."""
         for name in (place, f"{place}/again"):
-            yield (
-                name,
-                offers.get(name) or Dealer(self._seed, self._precision)._draw(recipe, name, ()),
-            )
+            fresh = Dealer(self._kinds, self._seed, self._precision)
+            yield name, offers.get(name) or fresh._draw(recipe, name, ())
 
-    def _draw(self, recipe: Recipe, place: str, avoid: Collection[Hashable]) -> Problem:
+    def _draw(self, recipe: Recipe, place: str, avoid: Collection[Hashable]) -> Drawable:
         rng = Random(f"{self._seed}/{place}")
         rank = rng.randrange(len(OPTION_LETTERS)) if recipe.choices else 0
         problem = None if recipe in self._used_up else self._unused(recipe, rng)
@@ -126,16 +127,16 @@ class Dealer:
             self._reused += 1
         return posed(problem, recipe, self._precision, rng, rank)
 
-    def aimed(self, recipe: Recipe, mistake: str, place: str) -> Problem:
+    def exposing(self, recipe: Recipe, mistake: str, place: str) -> Drawable:
         """A problem on which this mistake gives another answer, if the recipe has such problems."""
-        for attempt in range(_TRIES_FOR_AIM):
+        for attempt in range(_TRIES_TO_EXPOSE):
             problem = self.deal(recipe, f"{place}/{attempt}")
             if set(exposing_steps(Solution(problem), mistake)) & set(problem.asked):
                 break
         return problem
 
-    def _unused(self, recipe: Recipe, rng: Random) -> Problem | None:
-        kind, pool, failures = kind_for(recipe), self._pools[recipe], 0
+    def _unused(self, recipe: Recipe, rng: Random) -> Drawable | None:
+        kind, pool, failures = self._kinds[recipe.kind], self._pools[recipe], 0
         draw = kind.draw
         while failures < _MOST_FAILURES and self._twins[recipe] < self._patience(len(pool)):
             problem = draw(rng, recipe, self._precision)
@@ -154,7 +155,7 @@ class Dealer:
         """How many twins to draw, in all, before a pool of this size counts as used up."""
         return min(500 + 30 * pool, 12_000) + 5 * pool if self._thorough else 20 + 2 * pool
 
-    def _least_used(self, recipe: Recipe, rng: Random, avoid: Collection[Hashable]) -> Problem:
+    def _least_used(self, recipe: Recipe, rng: Random, avoid: Collection[Hashable]) -> Drawable:
         pool = self._pools[recipe]
         if not pool:
             raise InputError(

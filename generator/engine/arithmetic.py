@@ -1,94 +1,34 @@
-"""The arithmetics in which a formula runs.
+"""More arithmetics for a formula: one that traces it, one that rounds, and one that prints it."""
 
-A formula is plain Python over a `Work`, so one definition gives its exact value (`exact.py`), a
-quick float, what rounding by hand makes of it, and its printed working.
-"""
-
-from __future__ import annotations
-
-import math
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from functools import cache
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any
 
-from generator.engine.answers import Names
-from generator.engine.precision import decimal, rounded, short_decimal
-from generator.engine.steps import At, Number, Role, Step, Variant
-from generator.engine.terms import Term, term, word
+from msgspec import Struct
 
-Steps = Mapping[str, Step]
-_LOGS: dict[str, Callable[[float], float]] = {"2": math.log2, "e": math.log, "10": math.log10}
+from generator.engine.functions import Function
+from generator.engine.precision import decimal, rounded, short_decimal, ties
+from generator.engine.steps import At, Mistake, Number, Role, Variant, Work
+from generator.engine.terms import Term, called, term, word
+
 _RANKED = 4  # more would not fit on a line
-# What a formula may raise on a student's own numbers, such as a child of no records.
-UNWORKABLE = (ArithmeticError, ValueError)
+OPERATORS = ("add", "sub", "mul", "truediv", "pow")
 
-
-def _ties(a: float, b: float) -> bool:
-    return math.isclose(a, b, rel_tol=1e-11, abs_tol=1e-13)
-
-
-class Work(dict[str, Any]):
-    """One pass through the steps, in floats. `work[id]` is a step's value, worked when needed."""
-
-    def __init__(
-        self, steps: Steps, variant: Variant | None = None, known: Mapping[str, Any] | None = None
-    ) -> None:
-        if known:
-            self.update(known)
-        self.steps = steps
-        self.variant = variant
-        self.erred_at: object = None  # the record on which the variant first took effect
-
-    def __missing__(self, step: str) -> Any:
-        value = self[step] = self.steps[step].formula(self)
-        return value
-
-    def apply(self, role: Role[At], rule: Callable[[Work, At], Number], at: At) -> Number:
-        """Play a role by its right rule, unless this pass makes a mistake in it."""
-        variant = self.variant
-        if variant is not None and variant.role is role:
-            value = variant.rule(self, at)
-            if value is not None:
-                if self.erred_at is None:
-                    self.erred_at = at
-                return value
-        return rule(self, at)
-
-    def size_of(self, step: str) -> float:
-        """A step's value as a float in any arithmetic, for a formula that must branch on it."""
-        return float(self[step])
-
-    def ratio(self, top: Number, bottom: Number) -> Number:
-        """One count over another."""
-        return top / bottom
-
-    def number(self, value: int | Fraction) -> Number:
-        """A figure from the problem's data; it prints as a decimal."""
-        return float(value)
-
-    def log(self, value: Number, base: str) -> Number:
-        return _LOGS[base](value)
-
-    def largest(self, values: Iterable[Number]) -> Number:
-        return max(values)
-
-    def noted(self, value: Number) -> Number:
-        """Marks an intermediate that a person writes down, and so may round."""
-        return value
-
-    def best(self, scores: Mapping[str, str], *, smallest: bool = False) -> Names | Term:
-        """The names with the largest, or smallest, score. `scores` gives each name's step."""
-        values = {name: self[step] for name, step in scores.items()}
-        top = (min if smallest else max)(values.values())
-        return frozenset(name for name, value in values.items() if _ties(value, top))
+# It changes the arithmetic and no role, so it has no variant; its verdict is `imprecise`.
+EARLY_ROUNDING = Mistake(
+    "early-rounding",
+    "Rounded too early",
+    "Rounded, or cut, each impurity and each weighted term to two places on the way.",
+)
 
 
 class Traced(Work):
     """A pass that records, for each step worked, the steps that it read and its roles."""
 
-    def __init__(self, steps: Steps, known: Mapping[str, Any] | None = None) -> None:
-        super().__init__(steps, None, known)
+    def __init__(self, start: Work) -> None:
+        super().__init__(start.steps, None, start, start.real)
         self.inputs: dict[str, list[str]] = {}
         self.roles: dict[str, list[Role[Any]]] = {}
         self._reading: list[str] = []
@@ -106,99 +46,110 @@ class Traced(Work):
                 self._reading, self._playing = outer
         return self.get(step)
 
+    def alone(self, formula: Callable[[Work, At], Number], at: At) -> Number:
+        return formula(self, at)
+
+    def heeds(self, role: Role[Any]) -> bool:
+        return True
+
     def apply(self, role: Role[At], rule: Callable[[Work, At], Number], at: At) -> Number:
         self._playing.append(role)
         return rule(self, at)
 
 
-class Noting(Work):
-    """Hand work that rounds, or cuts, each value that it writes down."""
+class Hand(Struct, frozen=True):
+    """A way of rounding: what is noted down, and the results of these operations."""
 
-    places = 4
-    cut = False
-
-    def to(self, places: int, *, cut: bool = False) -> Self:
-        self.places, self.cut = places, cut
-        return self
-
-    def noted(self, value: Number) -> Number:
-        return rounded(float(value), self.places, cut=self.cut)
-
-
-class _Rounded(float):
-    """A float that rounds after each operation."""
-
-    __slots__ = ("places",)
     places: int
-
-    @staticmethod
-    def of(value: float, places: int) -> _Rounded:
-        result = _Rounded(rounded(value, places))
-        result.places = places
-        return result
+    rounds: tuple[str, ...] = ()  # of "ratio", "call" and Python's names for the operators
+    cut: bool = False
 
 
-def _rounding(operation: Callable[..., float]) -> Callable[..., _Rounded]:
-    return lambda self, *other: _Rounded.of(operation(self, *other), self.places)
+@cache
+def _rounding_type(real: type, hand: Hand) -> type:
+    """A kind of number whose operators round as the hand does."""
+
+    def operator(name: str, rounds: bool) -> Callable[..., Number]:
+        plain = getattr(real, name)
+        if rounds:
+            return lambda *parts: kind(rounded(plain(*parts), hand.places, cut=hand.cut))
+        return lambda *parts: kind(plain(*parts))
+
+    if not set(hand.rounds) & set(OPERATORS):
+        return real
+    names = {f"__{side}{op}__": op in hand.rounds for op in OPERATORS for side in ("", "r")}
+    methods = {name: operator(name, rounds) for name, rounds in names.items()}
+    kind = type("Rounding", (real,), methods | {"__neg__": operator("__neg__", False)})
+    return kind
 
 
-for _name in ("add", "radd", "sub", "rsub", "mul", "rmul", "truediv", "rtruediv", "pow", "neg"):
-    setattr(_Rounded, f"__{_name}__", _rounding(getattr(float, f"__{_name}__")))
+class ByHand(Work):
+    """A pass that rounds as a person does."""
 
+    def __init__(self, start: Work, hand: Hand) -> None:
+        super().__init__(start.steps, start.variant, start, start.real)
+        self._hand, self._type = hand, _rounding_type(start.real, hand)
 
-class Rounding(Noting):
-    """Hand work that rounds after every operation."""
+    def alone(self, formula: Callable[[Work, At], Number], at: At) -> Number:
+        return formula(self, at)
+
+    def _after(self, operation: str, value: Number) -> Number:
+        return self.noted(value) if operation in self._hand.rounds else self._type(value)
 
     def ratio(self, top: Number, bottom: Number) -> Number:
-        return _Rounded.of(top / bottom, self.places)
+        return self._after("ratio", super().ratio(top, bottom))
 
     def number(self, value: int | Fraction) -> Number:
-        return self.ratio(value.numerator, value.denominator)
+        return self._after("ratio", self.real(value))
 
-    def log(self, value: Number, base: str) -> Number:
-        return _Rounded.of(_LOGS[base](value), self.places)
+    def call(self, function: Function, value: Number) -> Number:
+        return self._after("call", function.rough(value))
 
     def noted(self, value: Number) -> Number:
-        return _Rounded.of(float(value), self.places)
+        return self._type(rounded(value, self._hand.places, cut=self._hand.cut))
 
 
-class Written(Work):
+class Printed(Work):
     """A pass that writes one formula out. Earlier steps appear as `shown` gives them."""
 
     def __init__(self, values: Work, shown: Callable[[str], Any], places: int) -> None:
         super().__init__(values.steps, values.variant)
-        self._values = values
-        self._shown = shown
-        self._places = places
+        self._values, self._shown, self._places = values, shown, places
 
     def __missing__(self, step: str) -> Any:
         return self._shown(step)
 
-    def size_of(self, step: str) -> float:
-        return float(self._values[step])
+    @classmethod
+    def blank(cls, variant: Variant | None, real: type) -> Work:
+        return Printed(Work({}, variant), term, 0)
+
+    def amount(self, step: str) -> Number:
+        return self._values.amount(step)
 
     def ratio(self, top: Number, bottom: Number) -> Number:
         return Term("/", (term(top), term(bottom)))
 
     def number(self, value: int | Fraction) -> Number:
-        return term(short_decimal(Fraction(value)))
+        return term(short_decimal(value))
 
-    def log(self, value: Number, base: str) -> Number:
-        return Term("log", (value,), base)
+    def call(self, function: Function, value: Number) -> Number:
+        return called(function, term(value))
 
     def largest(self, values: Iterable[Number]) -> Number:
         return Term("max", tuple(map(term, values)))
 
-    def best(self, scores: Mapping[str, str], *, smallest: bool = False) -> Names | Term:
+    def best(self, scores: Mapping[str, str], *, smallest: bool = False) -> Number:
         """The leading scores in order, as in 0.1600 (A) > 0.1157 (B)."""
-        values = {name: self.size_of(step) for name, step in scores.items()}
-        order = sorted(values, key=values.__getitem__, reverse=not smallest)[:_RANKED]
+        winners = self._values.best(scores, smallest=smallest)
+        values = {name: self.amount(step) for name, step in scores.items()}
+        others = sorted(values, key=values.__getitem__, reverse=not smallest)
+        order = list(dict.fromkeys([*filter(winners.__contains__, scores), *others]))[:_RANKED]
         entries = [
             Term("tagged", (term(decimal(values[name], self._places)), word(name)))
             for name in order
         ]
         chain = entries[0]
         for (ahead, name), entry in zip(pairwise(order), entries[1:], strict=True):
-            sign = "=" if _ties(values[ahead], values[name]) else "<" if smallest else ">"
-            chain = Term(sign, (chain, entry))
+            level = name in winners if ahead in winners else ties(values[ahead], values[name])
+            chain = Term("=" if level else "<" if smallest else ">", (chain, entry))
         return chain

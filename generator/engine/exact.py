@@ -6,28 +6,35 @@ from functools import lru_cache
 
 import sympy
 
-from generator.engine.answers import Names
-from generator.engine.arithmetic import Steps, Work
-from generator.engine.steps import Number
+from generator.engine.functions import Function
+from generator.engine.steps import At, Number, Step, Variant, Work
 
 # sympy's ground type for rationals is several times faster than `sympy.Rational`.
 _Rational = sympy.QQ.dtype
-_NEAR = 1e-9
-
-
-@lru_cache(maxsize=8192)
-def _log(value: Number, base: str) -> Number:
-    """A logarithm as a sum over primes, so that equal values come out in the same form."""
-    unit = 1 if base == "e" else sympy.log(int(base))
-    powers = sympy.factorrat(sympy.sympify(value, strict=True))
-    return sympy.Add(*(power * sympy.log(prime) / unit for prime, power in powers.items()))
+_DIGITS = 50
 
 
 class Exact(Work):
-    def __init__(self, steps: Steps, *, logarithms: bool) -> None:
+    """Irrational values are slow to compare, so a `screen` settles all that isn't `near`."""
+
+    def __init__(
+        self, steps: Mapping[str, Step], screen: Work | None = None, near: float = 0
+    ) -> None:
         super().__init__(steps)
-        # Sums of logarithms are slow to compare, so floats rule out all but a near tie.
-        self.floats = Work(steps) if logarithms else None
+        self._screen, self._near = screen, near
+
+    @classmethod
+    def blank(cls, variant: Variant | None, real: type) -> Work:
+        return Exact({})
+
+    def rational(self, step: str) -> Fraction | None:
+        return _rational(self[step])
+
+    def approximated(self, step: str) -> Fraction:
+        return _approximated(self[step])
+
+    def amount(self, step: str) -> Number:
+        return self.rational(step) if self._screen is None else self._screen[step]
 
     def ratio(self, top: Number, bottom: Number) -> Number:
         if isinstance(top, int) and isinstance(bottom, int):
@@ -37,31 +44,37 @@ class Exact(Work):
     def number(self, value: int | Fraction) -> Number:
         return _Rational(value.numerator, value.denominator)
 
-    def log(self, value: Number, base: str) -> Number:
-        return _log(value, base)
+    def call(self, function: Function, value: Number) -> Number:
+        return _called(function, value)
 
-    def best(self, scores: Mapping[str, str], *, smallest: bool = False) -> Names:
-        pick = min if smallest else max
-        if self.floats is not None:
-            sizes = {name: self.floats[step] for name, step in scores.items()}
-            lead = pick(sizes.values())
-            scores = {name: scores[name] for name in sizes if abs(sizes[name] - lead) < _NEAR}
+    def best(self, scores: Mapping[str, str], *, smallest: bool = False) -> Number:
+        if self._screen is not None:
+            rough = {name: self._screen[step] for name, step in scores.items()}
+            lead = (min if smallest else max)(rough.values())
+            scores = {name: scores[name] for name in rough if abs(rough[name] - lead) < self._near}
             if len(scores) == 1:
                 return frozenset(scores)
-        values = {name: self[step] for name, step in scores.items()}
-        top = pick(values.values(), key=_size)
-        return frozenset(name for name, value in values.items() if _equal(value, top))
+        return frozenset(leaders({name: self[step] for name, step in scores.items()}, smallest))
 
 
-def _size(value: Number) -> Number:
-    return value.evalf(50) if isinstance(value, sympy.Expr) else value
+@lru_cache(maxsize=8192)
+def _called(function: Function, value: Number) -> Number:
+    return function.exact(sympy, sympy.sympify(value, strict=True))
 
 
-def _equal(a: Number, b: Number) -> bool:
-    return bool(a == b) or rational(a - b) == 0
+def leaders(values: Mapping[At, Number], smallest: bool) -> list[At]:
+    """Those whose exact value is the largest, or the smallest, in the order given."""
+    irrational = any(isinstance(value, sympy.Expr) for value in values.values())
+    top = (min if smallest else max)(values.values(), key=_approximated if irrational else None)
+    return [name for name, value in values.items() if value == top or _rational(value - top) == 0]
 
 
-def rational(value: Number) -> Fraction | None:
+def _approximated(value: Number) -> Fraction:
+    """To more digits than any answer has."""
+    return Fraction(str(sympy.N(value, _DIGITS)))
+
+
+def _rational(value: Number) -> Fraction | None:
     """The value as a fraction, or None if it is irrational."""
     if isinstance(value, sympy.Expr):
         if any(factor.is_Add for part in value.args for factor in (part, *part.args)):

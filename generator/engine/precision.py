@@ -2,7 +2,7 @@
 
 import math
 from fractions import Fraction
-from functools import lru_cache
+from typing import Any
 
 from msgspec import Struct
 
@@ -13,19 +13,37 @@ DUST = 1e-12
 WORKING_PLACES = 4
 MOST_PLACES = 10
 
-
-def same(a: float, b: float) -> bool:
-    """Equal, but for float error."""
-    return math.isclose(a, b, rel_tol=DUST / 10, abs_tol=DUST / 10)
+Real = float | Fraction
 
 
-@lru_cache(maxsize=4096)
+def same(a: Real, b: Real, within: float = DUST / 10) -> bool:
+    """Equal, but for the error of a float."""
+    if isinstance(a, float) or isinstance(b, float):
+        return math.isclose(a, b, rel_tol=within, abs_tol=DUST / 10)
+    return a == b
+
+
+def ties(a: Real, b: Real) -> bool:
+    return same(a, b, 10 * DUST)
+
+
+def differs(a: Any, b: Any) -> bool:
+    """For two values of a step, of any type."""
+    return bool(a != b) if isinstance(a, frozenset) else not same(a, b)
+
+
 def is_fraction(value: float, denominator: int) -> bool:
     """Whether a float is, but for float error, a fraction with at most this denominator."""
-    return same(value, float(Fraction(value).limit_denominator(denominator)))
+    rest, before, bottom = value, 0, 1
+    while bottom <= denominator:  # the denominators of its continued fraction
+        if same(value, round(value * bottom) / bottom):
+            return True
+        rest = 1 / (rest % 1 or DUST)
+        before, bottom = bottom, int(rest) * bottom + before
+    return False
 
 
-def _units(value: float | Fraction, places: int, *, cut: bool = False) -> int:
+def _units(value: Real, places: int, *, cut: bool = False) -> int:
     """The value in units of the last place, rounded half away from zero, or cut."""
     if isinstance(value, float):
         size = math.floor(
@@ -37,11 +55,13 @@ def _units(value: float | Fraction, places: int, *, cut: bool = False) -> int:
     return -size if top < 0 else size
 
 
-def rounded(value: float, places: int, *, cut: bool = False) -> float:
-    return _units(value, places, cut=cut) / 10.0**places
+def rounded(value: Real, places: int, *, cut: bool = False) -> Any:
+    """A fraction stays a fraction."""
+    units = _units(value, places, cut=cut)
+    return units / 10.0**places if isinstance(value, float) else Fraction(units, 10**places)
 
 
-def decimal(value: float | Fraction, places: int) -> str:
+def decimal(value: Real, places: int) -> str:
     """Print half up, as people round: 1/32 is 0.0313, where Python's format gives 0.0312."""
     units = _units(value, places)
     digits = str(abs(units)).rjust(places + 1, "0")
@@ -49,15 +69,17 @@ def decimal(value: float | Fraction, places: int) -> str:
     return f"-{text}" if units < 0 else text
 
 
-def short_decimal(value: float | Fraction, places: int = MOST_PLACES) -> str:
+def short_decimal(value: Real, places: int = MOST_PLACES) -> str:
     """A decimal without trailing zeros."""
+    if isinstance(value, float):  # only so many of its digits mean anything
+        value = Fraction(f"{value:.15g}")
     return decimal(value, places).rstrip("0").rstrip(".")
 
 
 def tidy(points: float) -> float:
     """Points as people write them: to two places at most, and whole where they are whole."""
-    points = rounded(float(points), 2)
-    return int(points) if points == int(points) else points
+    kept: float = rounded(float(points), 2)
+    return int(kept) if kept == int(kept) else kept
 
 
 class Precision(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -75,6 +97,11 @@ class Precision(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     @property
     def working_places(self) -> int:
         return max(self.places, WORKING_PLACES)
+
+    @property
+    def slack(self) -> float:
+        """How far apart two honest workings of one value may come out."""
+        return max(2 / 10.0**self.working_places, self.tolerance or 0)
 
     @property
     def margin(self) -> float:

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 
 from msgspec import Struct
+
+from generator.engine.functions import Function
 
 # How one format spells each operation, given its parts already spelt.
 Notation = Mapping[str, Callable[..., str]]
@@ -19,7 +22,8 @@ PLAIN: Notation = {
     "^": lambda base, power: f"{base}²" if power == "2" else f"{base}^{power}",
     "neg": "-{}".format,
     "()": "({})".format,
-    "log": lambda base, of: f"ln({of})" if base == "e" else f"log{base}({of})",
+    "call": "{}{}({})".format,
+    "root": "√({})".format,
     "max": lambda *parts: f"max({', '.join(parts)})",
     "=": lambda *parts: " = ".join(parts),
     "<": "{} < {}".format,
@@ -27,18 +31,19 @@ PLAIN: Notation = {
     "tagged": "{} ({})".format,
 }
 
-_BINDS = {"+": 1, "-": 1, "neg": 1, "*": 2, "/": 3, "^": 4, "log": 4}
+_BINDS = {"+": 1, "-": 1, "neg": 1, "*": 2, "/": 3, "^": 4, "call": 4}
 _ATOM = 5
 # The weakest binding that each operand may have without brackets.
 _NEEDS = {"+": (1, 2), "-": (1, 2), "neg": (2,), "*": (1.5, 2), "/": (4, 4), "^": (_ATOM, _ATOM)}
 
 
-class Term(Struct, frozen=True, eq=False, gc=False):
-    """One operation and its parts; a number or a word holds its `text` instead."""
+class Term(Struct, frozen=True, cache_hash=True, gc=False):
+    """One operation and its parts. A number, a word or a function's name is its `text`."""
 
     op: str
     parts: tuple[Term, ...] = ()
     text: str = ""
+    base: str = ""  # of a logarithm
 
     def __add__(self, other: Term | int) -> Term:
         return Term("+", (self, term(other)))
@@ -61,6 +66,9 @@ class Term(Struct, frozen=True, eq=False, gc=False):
     def __truediv__(self, other: Term | int) -> Term:
         return Term("/", (self, term(other)))
 
+    def __rtruediv__(self, other: int) -> Term:
+        return Term("/", (term(other), self))
+
     def __pow__(self, power: int) -> Term:
         return Term("^", (self, term(power)))
 
@@ -74,14 +82,14 @@ class Term(Struct, frozen=True, eq=False, gc=False):
         return self.op != "number" or float(self.text) != 0
 
     def __str__(self) -> str:
-        return self.write(PLAIN)
+        return _plain(self)
 
     @property
     def is_literal(self) -> bool:
         """A number or a bare fraction: there is nothing to work out."""
-        return self.op == "number" or (
-            self.op == "/" and all(p.text.isdigit() and not p.parts for p in self.parts)
-        )
+        if self.op != "/":
+            return self.op == "number"
+        return self.parts[0].text.isdigit() and self.parts[1].text.isdigit()
 
     def write(self, notation: Notation) -> str:
         """Spell the term. A notation with a "stacked" entry draws fractions over a bar."""
@@ -95,9 +103,18 @@ class Term(Struct, frozen=True, eq=False, gc=False):
         for index, need in enumerate(_NEEDS.get(op, ())):
             if _BINDS.get(self.parts[index].op, _ATOM) < need:
                 spelt[index] = notation["()"](spelt[index])
-        return notation[op](self.text, *spelt) if op == "log" else notation[op](*spelt)
+        if op != "call":
+            return notation[op](*spelt)
+        bare = "stacked" not in notation or self.parts[0].is_literal  # as in log 3/4
+        return notation[op](self.text, self.base, spelt[0] if bare else notation["()"](spelt[0]))
 
 
+@lru_cache(maxsize=8192)
+def _plain(formula: Term) -> str:
+    return formula.write(PLAIN)
+
+
+@lru_cache(maxsize=8192, typed=True)
 def term(value: Term | int | str) -> Term:
     """A whole number or a decimal's text, as a term."""
     if isinstance(value, Term):
@@ -110,6 +127,10 @@ def fraction(top: int, bottom: int) -> Term:
     if bottom == 1:
         return term(top)
     return -(term(-top) / bottom) if top < 0 else term(top) / bottom
+
+
+def called(function: Function, value: Term) -> Term:
+    return Term("root" if function.radical else "call", (value,), function.name, function.base)
 
 
 def word(text: str) -> Term:

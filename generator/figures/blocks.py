@@ -1,7 +1,5 @@
 """What a question or a solution shows, in no particular format."""
 
-from __future__ import annotations
-
 from typing import ClassVar, Literal
 
 from msgspec import Struct
@@ -25,7 +23,7 @@ class Table(Struct, frozen=True):
         return sum(max(map(len, cells)) for cells in zip(self.header, *self.rows, strict=True))
 
 
-class Box(Struct, frozen=True):
+class Frame(Struct, frozen=True):
     x: float
     y: float
     width: float
@@ -54,7 +52,7 @@ class Drawing(Struct, frozen=True):
 
     width: float
     height: float
-    boxes: tuple[Box, ...]
+    boxes: tuple[Frame, ...]
     strokes: tuple[Stroke, ...]
     labels: tuple[Label, ...]
     description: str  # the same facts in words, for a screen reader or a terminal

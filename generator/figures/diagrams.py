@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
 
-from generator.figures.blocks import Box, Drawing, Label, Stroke
+from generator.figures.blocks import Drawing, Frame, Label, Stroke
 
 # Sized for the 9-point type in which every format sets a drawing's labels.
 _LETTER = 4.9
@@ -31,7 +31,7 @@ class Node(Struct, frozen=True):
 def draw_tree(root: Node, caption: str = "") -> Drawing:
     width = _span(root, "")
     parts = list(_place(root, width / 2, 1))
-    boxes = tuple(part for part in parts if isinstance(part, Box))
+    boxes = tuple(part for part in parts if isinstance(part, Frame))
     return Drawing(
         width=width,
         height=max(box.y + box.height for box in boxes) + 1,
@@ -48,9 +48,9 @@ def _span(node: Node, branch: str) -> float:
     return max(own, sum(_span(child, label) for label, child in node.branches))
 
 
-def _place(node: Node, middle: float, top: float) -> Iterator[Box | Stroke | Label]:
+def _place(node: Node, middle: float, top: float) -> Iterator[Frame | Stroke | Label]:
     width, height = node.size
-    yield Box(middle - width / 2, top, width, height, node.shaded)
+    yield Frame(middle - width / 2, top, width, height, node.shaded)
     for index, line in enumerate(node.lines):
         yield Label(middle, top + _PAD + (index + 0.5) * _LINE, line)
     spans = [_span(child, label) for label, child in node.branches]

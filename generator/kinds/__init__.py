@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING, get_args
 
+from generator.dealing.drawable import Drawable
 from generator.dealing.recipe import Recipe
-from generator.engine.problem import Problem
 from generator.errors import InputError, unknown
 from generator.kinds.missing import MissingProblem
 from generator.kinds.node import NodeProblem
@@ -32,16 +32,16 @@ _Kinds = (
 )
 # Decoding needs the union; the code that reads a problem needs only the base class.
 if TYPE_CHECKING:
-    AnyProblem = Problem
+    AnyProblem = Drawable
 else:
     AnyProblem = _Kinds
 
-KINDS: dict[str, type[Problem]] = {kind.__struct_config__.tag: kind for kind in get_args(_Kinds)}
+KINDS: dict[str, type[Drawable]] = {kind.__struct_config__.tag: kind for kind in get_args(_Kinds)}
 FORMS = tuple(dict.fromkeys(form for kind in KINDS.values() for form in kind.forms))
 TWISTS = tuple(dict.fromkeys(twist for kind in KINDS.values() for twist in kind.twists))
 
 
-def kind_for(recipe: Recipe) -> type[Problem]:
+def kind_for(recipe: Recipe) -> type[Drawable]:
     """The kind that a recipe names, once it is known to have what the recipe asks for."""
     if recipe.kind not in KINDS:
         raise unknown("kind", recipe.kind, KINDS)

@@ -11,21 +11,21 @@ from msgspec import Struct, structs
 from generator.dealing.fairness import lies_apart
 from generator.dealing.recipe import Recipe
 from generator.engine.answers import Count
-from generator.engine.arithmetic import Work
+from generator.engine.key import Key
 from generator.engine.precision import Precision, decimal, same
 from generator.engine.solution import Solution
-from generator.engine.steps import Ask, Mistake, Number, Role, Step, Variant
+from generator.engine.steps import Ask, Mistake, Number, Role, Step, Variant, Work, one_way
 from generator.errors import InputError
 from generator.figures.blocks import Block, Table
 from generator.kinds.shared.counts import CountsProblem
-from generator.kinds.shared.remarks import averaging_remark, gain_convention
+from generator.kinds.shared.scored import pitfall
 from generator.kinds.shared.split_draws import draw_candidates
 from generator.text.stories import tell
 from generator.text.wording import bracketed, capital
-from generator.trees.criteria import Criterion
+from generator.trees.criterion import Criterion, rough_impurity
 from generator.trees.mistakes import over_known_total
-from generator.trees.roles import proportions
-from generator.trees.splits import Counts, candidate_steps, parent_step, totals
+from generator.trees.nodes import Tally, tallies, totals
+from generator.trees.splits import candidate
 
 
 class Gap(Struct, frozen=True):
@@ -53,57 +53,45 @@ def _remainder(w: Work, total: int, others: Sequence[int]) -> Number:
     return reduce(sub, map(w.number, others), w.number(total))
 
 
-def _impurity(criterion: Criterion, counts: Counts) -> float:
-    w = Work({})
-    return float(criterion.impurity(w, proportions(w, counts)))
-
-
 def _root(at: Clue, larger: bool) -> int | None:
-    """Impurity falls steadily on either side of equal counts, so each side has at most one."""
+    """Impurity moves steadily on either side of equal counts, so each has at most one."""
     counts = range(at.other + 1, 50 * at.other) if larger else range(1, at.other)
-    fits = (n for n in counts if same(_impurity(at.criterion, (n, at.other)), at.impurity))
+    fits = (
+        n for n in counts if same(rough_impurity(at.criterion, Tally((n, at.other))), at.impurity)
+    )
     return next(fits, None)
 
 
 _MISTAKES = (
-    Mistake(
+    one_way(
         "wrong-total",
         "Subtracted from the wrong total",
         "Took the known counts from the size of the parent, not from their class's total.",
-        (
-            Variant(
-                SUBTRACT,
-                lambda w, at: _remainder(w, at.records, at.others),
-                "subtracted|subtract from the size of the whole parent",
-                "A class's counts add up to that class's total",
-            ),
-        ),
+        SUBTRACT,
+        lambda w, at: _remainder(w, at.records, at.others),
+        "You subtracted from the size of the whole parent",
+        "Did you subtract from the size of the whole parent",
+        "A class's counts add up to that class's total",
     ),
-    Mistake(
+    one_way(
         "other-root",
         "Took the other solution",
         "Found the other count that gives the same impurity, on the wrong side of the majority.",
-        (
-            Variant(
-                INVERT,
-                lambda w, at: _root(at, not at.larger),
-                "took|take the other count that gives this impurity",
-                "The question says which class is the larger",
-            ),
-        ),
+        INVERT,
+        lambda w, at: _root(at, not at.larger),
+        "You took the other count that gives this impurity",
+        "Did you take the other count that gives this impurity",
+        "The question says which class is the larger",
     ),
-    Mistake(
+    one_way(
         "size-for-count",
         "Gave the child's size",
         "Gave the size of the child in place of its missing class count.",
-        (
-            Variant(
-                INVERT,
-                lambda w, at: (_root(at, at.larger) or 0) + at.other,
-                "gave|give the size of the whole child",
-                "Take away the {at.other} of the other class",
-            ),
-        ),
+        INVERT,
+        lambda w, at: (_root(at, at.larger) or 0) + at.other,
+        "You gave the size of the whole child",
+        "Did you give the size of the whole child",
+        "Take away the {at.other} of the other class",
     ),
 )
 
@@ -136,7 +124,7 @@ class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
             return None
         problem = cls(
             candidates=candidates,
-            criterion=recipe.criterion,
+            criterion_id=recipe.criterion,
             log=recipe.log,
             form=form,
             gap=gap,
@@ -162,7 +150,8 @@ class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
         child, kind = self.gap
         counts = self.candidates[0][child]
         other = counts[1 - kind]
-        return Clue(self.measure, _impurity(self.measure, counts), other, counts[kind] > other)
+        impurity = rough_impurity(self.criterion, Tally(counts))
+        return Clue(self.criterion, impurity, other, counts[kind] > other)
 
     def sound_variants(self) -> Sequence[Variant]:
         return () if self._by_impurity else (over_known_total(sum(self.parent)),)
@@ -174,11 +163,12 @@ class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
             self, asked=tuple(s for s in asked if s != f"A.child{self.gap[0] + 1}")
         )
 
-    def last_number(self) -> str:
-        return f"A.{self.measure.ranks_by}"
+    def sole_step(self) -> str:
+        return f"A.{self.criterion.ranks_by}"
 
     def steps(self) -> list[Step]:
         (split,), (child, kind), parent = self.candidates, self.gap, self.parent
+        scorer = self.scorer
         others = [counts[kind] for i, counts in enumerate(split) if i != child]
 
         def count(w: Work) -> Number:
@@ -196,20 +186,12 @@ class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
         note = f"only {bracketed(split[child])} fits" if self._by_impurity else ""
         return [
             Step("count", "Missing count", Count(0), count, "final", "", note, apart=True),
-            parent_step(
-                self.measure,
-                len(parent),
-                lambda w: totals(filled(w)) if self._by_impurity else parent,
+            *scorer.parent_steps(
+                lambda w: Tally(totals(filled(w)) if self._by_impurity else parent),
                 note=bracketed(parent),
             ),
-            *candidate_steps(
-                self.measure,
-                len(parent),
-                filled,
-                prefix="A",
-                name="A",
-                notes=list(map(bracketed, split)),
-                section="Split A",
+            *scorer.candidate_steps(
+                lambda w: tallies(filled(w)), candidate("A", "Split A"), list(map(bracketed, split))
             ),
         ]
 
@@ -224,7 +206,7 @@ class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
         if self._by_impurity:
             clue = self._clue
             lead += (
-                f" Child {child + 1} has {self.measure.noun} {decimal(clue.impurity, 4)}, and "
+                f" Child {child + 1} has {self.criterion.noun} {decimal(clue.impurity, 4)}, and "
                 f"“{words.classes[kind]}” is its {'larger' if clue.larger else 'smaller'} class."
             )
         else:
@@ -235,15 +217,14 @@ class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
         return [lead.strip(), Table(header, tuple(rows), f"Split A: {attribute.name}")]
 
     def task(self) -> str:
-        measure = self.measure
-        return f"Find the missing count and then, using {measure.title}, the {measure.rank_noun}."
+        criterion = self.criterion
+        return (
+            f"Find the missing count and then, using {criterion.title}, the {criterion.rank_noun}."
+        )
 
-    def conventions(self) -> list[str]:
-        return [self.measure.definition, gain_convention(self.measure)]
-
-    def remarks(self, solution: Solution) -> list[Block]:
+    def remarks(self, key: Key) -> list[Block]:
         sums = " + ".join(map(bracketed, self.candidates[0]))
         return [
             f"The totals add up: {sums} = {bracketed(self.parent)}.",
-            averaging_remark(solution, "A"),
+            *pitfall(key, self.criterion, "A"),
         ]

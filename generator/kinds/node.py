@@ -1,25 +1,23 @@
 """`node`: the impurity of one node."""
 
 from fractions import Fraction
-from functools import lru_cache
 from random import Random
 from typing import ClassVar, Self
 
 from msgspec import structs
 
-from generator.dealing.fairness import lies_apart
 from generator.dealing.recipe import Recipe
 from generator.engine.answers import Quantity
 from generator.engine.precision import Precision, short_decimal
-from generator.engine.solution import Solution
-from generator.engine.steps import Step
+from generator.engine.steps import Step, Work
 from generator.errors import InputError
 from generator.figures.blocks import Block, Table
 from generator.kinds.shared.counts import CountsProblem, partition
+from generator.kinds.shared.split_draws import is_fair_node
 from generator.text.stories import tell
 from generator.text.wording import bracketed, capital, listed
-from generator.trees.roles import proportions
-from generator.trees.splits import Counts, impurity, parent_step
+from generator.trees.criterion import Place
+from generator.trees.nodes import Tally
 
 _RECORDS = ((4, 12), (4, 30), (12, 30))
 _CLASSES = (2, 2, 3)
@@ -41,11 +39,11 @@ class NodeProblem(CountsProblem, frozen=True, kw_only=True, tag="node"):
         else:
             records = rng.randint(max(least, classes + 1), most)
         counts = partition(rng, records, classes)
-        if not is_fair_node(counts, recipe.criterion, recipe.log, precision):
+        if not is_fair_node(counts, recipe.criteria[0], precision):
             return None
         return cls(
             candidates=((counts,),),
-            criterion=recipe.criterion,
+            criterion_id=recipe.criterion,
             log=recipe.log,
             form=recipe.form,
             story=tell(rng, classes),
@@ -64,36 +62,36 @@ class NodeProblem(CountsProblem, frozen=True, kw_only=True, tag="node"):
         return [Fraction(count, sum(self.parent)) for count in self.parent]
 
     def steps(self) -> list[Step]:
-        measure, counts = self.measure, self.parent
-        node = structs.replace(
-            parent_step(measure, len(counts), counts),
-            label=f"{capital(measure.noun)} of the node",
-            ask="final",
-        )
-        if self.form == "proportions":
-            shares = self._shares
-            node = structs.replace(
-                node,
-                identity=None,
-                formula=lambda w: impurity(w, measure, [w.number(p) for p in shares]),
-            )
-        if self.form != "largest":
-            return [node]
+        criterion, whole = self.criterion, Tally(self.parent)
+
+        def node(w: Work) -> Tally:
+            shares = self._shares if self.form == "proportions" else ()
+            return Tally(whole.counts, given=tuple(map(w.number, shares)))
+
+        (step,) = self.scorer.parent_steps(node, Place(name="the node"))
         largest = Step(
             "largest",
-            f"Largest possible {measure.noun}",
+            f"Largest possible {criterion.noun}",
             Quantity(0),
-            lambda w: impurity(w, measure, proportions(w, [1] * len(counts))),
+            lambda w: criterion.impurity(w, criterion.most_mixed(whole)),
             "final",
-            note="equal shares",
+            note="equal shares" if criterion.per_record else criterion.most_mixed(whole).note(),
         )
-        return [node, largest]
+        return [structs.replace(step, ask="final"), *[largest] * (self.form == "largest")]
+
+    def conventions(self) -> list[str]:
+        return [self.criterion.definition]
+
+    @property
+    def _of_size(self) -> str:
+        """The node's size, where the answer depends on it."""
+        return "" if self.criterion.per_record else f" of {sum(self.parent)} {self.words.unit}"
 
     def statement(self) -> list[Block]:
         words, counts = self.words, self.parent
         if self.form == "proportions":
             cells = [short_decimal(share) for share in self._shares]
-            lead, heading = "In one node the class proportions are", "Proportion"
+            lead, heading = f"In one node{self._of_size} the class proportions are", "Proportion"
             prose = listed(f"{p} “{name}”" for p, name in zip(cells, words.classes, strict=True))
             prose = f"{lead} {prose}."
         else:
@@ -105,15 +103,15 @@ class NodeProblem(CountsProblem, frozen=True, kw_only=True, tag="node"):
         table = Table(("Class", *map(capital, words.classes)), ((heading, *cells),))
         return [f"{words.opening} {lead} as follows.".strip(), table]
 
-    def last_number(self) -> str:
+    def sole_step(self) -> str:
         return "parent"
 
     def task(self) -> str:
-        noun = self.measure.noun
+        noun = self.criterion.noun
         if self.form == "largest":
             return (
-                f"Find the {noun} of the node, and the largest {noun} that any node with "
-                f"{len(self.parent)} classes can have."
+                f"Find the {noun} of the node, and the largest {noun} that any node"
+                f"{self._of_size} with {len(self.parent)} classes can have."
             )
         return f"Find the {noun} of the node."
 
@@ -121,9 +119,3 @@ class NodeProblem(CountsProblem, frozen=True, kw_only=True, tag="node"):
         if self.form == "proportions":
             return [f"The proportions {listed(map(short_decimal, self._shares))} add up to 1."]
         return [f"The counts {bracketed(self.parent)} add up to {sum(self.parent)}."]
-
-
-@lru_cache(maxsize=4096)
-def is_fair_node(counts: Counts, criterion: str, log: str, precision: Precision) -> bool:
-    solution = Solution(NodeProblem(candidates=((counts,),), criterion=criterion, log=log))
-    return lies_apart(solution, precision)

@@ -6,19 +6,22 @@ from typing import ClassVar
 
 from msgspec import Struct, structs
 
-from generator.engine.answers import Choice
-from generator.engine.exact import Exact
-from generator.engine.solution import Solution
+from generator.engine.key import Key
 from generator.engine.steps import Step
 from generator.errors import InputError
-from generator.figures.blocks import Block, Gallery, Table
+from generator.figures.blocks import Block, Table
 from generator.figures.diagrams import Node, draw_tree
-from generator.kinds.shared.columns import Trial, try_column
+from generator.kinds.shared.columns import (
+    Trial,
+    choice_among,
+    comparisons,
+    division_conventions,
+    try_column,
+)
 from generator.kinds.shared.recorded import RecordsProblem
-from generator.kinds.table import division_conventions
+from generator.trees.criterion import Place
 from generator.trees.records import Column, Rows
-from generator.trees.scoring import Place, Scorer
-from generator.trees.splits import choice_steps, ranking
+from generator.trees.scoring import RowScorer
 
 MOST_SPLITS = 300
 MOST_DEPTH = 50
@@ -31,15 +34,15 @@ class Grown(Struct, frozen=True):
     steps: list[Step] = []
     trials: list[Trial] = []
     winner: Trial | None = None
-    children: list["Grown"] = []
+    branches: list[tuple[str, "Grown"]] = []
 
     @property
     def depth(self) -> int:
-        return max((child.depth + 1 for child in self.children), default=0)
+        return max((child.depth + 1 for _, child in self.branches), default=0)
 
     def nodes(self) -> Iterator["Grown"]:
         yield self
-        for child in self.children:
+        for _, child in self.branches:
             yield from child.nodes()
 
 
@@ -54,7 +57,7 @@ class OwnTableProblem(RecordsProblem, frozen=True, kw_only=True, dict=True):
         return self._grow(self.scorer, self.records.rows, (), iter(range(MOST_SPLITS)))
 
     def _grow(
-        self, scorer: Scorer, rows: Rows, path: tuple[str, ...], budget: Iterator[int]
+        self, scorer: RowScorer, rows: Rows, path: tuple[str, ...], budget: Iterator[int]
     ) -> Grown:
         def varies(column: Column) -> bool:
             cells = column.cells if column.values else column.floats
@@ -64,39 +67,29 @@ class OwnTableProblem(RecordsProblem, frozen=True, kw_only=True, dict=True):
         if len(path) == self.depth or not columns or (path and not varies(self.records.target)):
             return Grown(rows)
         if next(budget, None) is None:
-            raise InputError(f"The tree has more than {MOST_SPLITS} splits. Limit it with --depth.")
+            raise InputError(f"The tree has more than {MOST_SPLITS} splits. Limit it with `depth`.")
 
-        prefix, where = "".join(f"{part}." for part in path), ", ".join(path)
-        at = f"{where}: " if path else ""
-        steps = scorer.node_steps(lambda w: rows, rows, prefix)
-        steps = [structs.replace(step, section=where or step.section) for step in steps]
-        trials = {}
+        where = ", ".join(path)
+        top = Place(prefix="".join(f"{part}." for part in path), section=where)
+        at, trials = f"{where}: " if path else "", {}
         for column in columns:
             name = column.name
-            place = Place(
-                prefix=prefix + name,
-                name=name,
-                children=(),
-                section=at + name,
-                parent=f"{prefix}parent",
-            )
+            place = Place(prefix=f"{top.prefix}{name}.", name=name, section=at + name)
             trials[name] = try_column(
-                scorer, column, rows, place, binary=self.binary, tallied=False
+                scorer, column, rows, place, top, binary=self.binary, tallied=False
             )
-            steps += trials[name].steps
-        ranked = ranking(self.measure, {n: (prefix + n, len(t.groups)) for n, t in trials.items()})
-        among = Choice(tuple(trials))
-        steps += choice_steps(
-            self.measure, among, lambda w: ranked, prefix=prefix, section=f"{at}The choice"
-        )
-        exact = Exact({step.id: step for step in steps}, logarithms=not self.measure.rational)
-        best = exact[f"{prefix}best"]
-        winner = trials[among.ordered(best)[0]]
-        children = [
-            self._grow(scorer, group, (*path, _condition(winner, branch)), budget)
-            for branch, group in zip(winner.branches, winner.groups, strict=True)
+        steps = [
+            *scorer.node_steps(lambda w: rows, rows, top),
+            *(step for trial in trials.values() for step in trial.steps),
+            *choice_among(scorer, trials, structs.replace(top, section=f"{at}The choice")),
         ]
-        return Grown(rows, steps, list(trials.values()), winner, children)
+        best = Key(steps).key(f"{top.prefix}best")
+        winner = next(trial for name, trial in trials.items() if name in best)
+        branches = [
+            (branch, self._grow(scorer, group, (*path, _condition(winner, branch)), budget))
+            for branch, group in winner.branches
+        ]
+        return Grown(rows, steps, list(trials.values()), winner, branches)
 
     def steps(self) -> list[Step]:
         return [step for node in self.tree.nodes() for step in node.steps]
@@ -107,15 +100,14 @@ class OwnTableProblem(RecordsProblem, frozen=True, kw_only=True, dict=True):
         size = self.records.target.size(node.rows)
         if node.winner is None:
             return {"predict": scorer.leaf(node.rows), "records": size}
-        branches = dict(zip(node.winner.branches, map(self.outline, node.children), strict=True))
+        branches = {name: self.outline(child) for name, child in node.branches}
         return {"split": node.winner.column.name, "records": size, "branches": branches}
 
-    def _node(self, node: Grown, scorer: Scorer) -> Node:
+    def _node(self, node: Grown, scorer: RowScorer) -> Node:
         if node.winner is None:
-            return Node((scorer.leaf(node.rows), scorer.note(node.rows)))
-        children = [self._node(child, scorer) for child in node.children]
-        branches = tuple(zip(node.winner.branches, children, strict=True))
-        return Node((node.winner.column.name, scorer.note(node.rows)), branches, shaded=True)
+            return Node((scorer.leaf(node.rows), scorer.node(node.rows).note()))
+        branches = tuple((name, self._node(child, scorer)) for name, child in node.branches)
+        return Node((node.winner.column.name, scorer.node(node.rows).note()), branches, shaded=True)
 
     def conventions(self) -> list[str]:
         rules = [*super().conventions(), *division_conventions(self.records, self.binary)]
@@ -124,18 +116,13 @@ class OwnTableProblem(RecordsProblem, frozen=True, kw_only=True, dict=True):
     def recap(self) -> list[Block]:
         return super().recap()[len(self.records.rows) > _MOST_ROWS_SHOWN :]
 
-    def remarks(self, solution: Solution) -> list[Block]:
-        tables = [
-            table
-            for trial in self.tree.trials
-            for table in trial.comparison(self.measure.noun, solution.places)
-        ]
+    def remarks(self, key: Key) -> list[Block]:
         drawing = draw_tree(self._node(self.tree, self.scorer), "The tree")
         leaves = sum(node.winner is None for node in self.tree.nodes())
         # Too wide to draw legibly, a tree is listed.
         lines = tuple((line.replace("  ", "·  "),) for line in drawing.description.splitlines())
         tree = drawing if leaves <= _MOST_LEAVES_DRAWN else Table(("The tree",), lines)
-        return [*[Gallery(tuple(tables))] * bool(tables), tree]
+        return [*comparisons(self.tree.trials, self.criterion.noun, key.places), tree]
 
 
 def _condition(trial: Trial, branch: str) -> str:

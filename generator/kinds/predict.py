@@ -9,18 +9,18 @@ from msgspec import Struct
 from generator.dealing.fairness import is_clear, lies_apart
 from generator.dealing.recipe import Recipe
 from generator.engine.answers import Answer, Choice, Quantity
-from generator.engine.arithmetic import Work
+from generator.engine.key import Key
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
-from generator.engine.steps import Mistake, Number, Role, Step, Variant
+from generator.engine.steps import Mistake, Number, Role, Step, Variant, Work, one_way
 from generator.errors import InputError
 from generator.figures.blocks import Block, Drawing, Gallery
 from generator.figures.diagrams import Node, Region, draw_regions, draw_tree
+from generator.kinds.shared.columns import CUT_CONVENTION
 from generator.kinds.shared.recorded import RecordsProblem, class_count
-from generator.kinds.shared.remarks import CUT_CONVENTION
-from generator.kinds.threshold import wrong_side
-from generator.text.stories import SETTINGS, tell
-from generator.text.wording import listed, lowered
+from generator.text.stories import any_setting, tell
+from generator.text.wording import listed
+from generator.trees.mistakes import wrong_side
 from generator.trees.records import Column, Records, numeric_column
 from generator.trees.rss import MEAN, mean
 
@@ -82,8 +82,10 @@ _MISTAKES = (
         Variant(
             ROUTE,
             lambda w, at: _leaf(at, equal_goes_left=True),
-            "sent|send a value equal to the threshold to the left",
+            "You sent a value equal to the threshold to the left",
+            "Did you send a value equal to the threshold to the left",
             "Only values below the threshold go left",
+            "route",
         )
     ),
     Mistake(
@@ -94,29 +96,30 @@ _MISTAKES = (
             Variant(
                 ROUTE,
                 lambda w, at: _leaf(at, flipped=True),
-                "went|go right where the condition holds",
+                "You went right where the condition holds",
+                "Did you go right where the condition holds",
                 _LEFT_IS_YES,
+                "route",
             ),
             Variant(
                 PICTURE,
                 lambda w, at: _numeral(at, _FLIPPED),
-                "put|put each left branch above its threshold",
+                "You put each left branch above its threshold",
+                "Did you put each left branch above its threshold",
                 _LEFT_IS_YES,
+                "picture",
             ),
         ),
     ),
-    Mistake(
+    one_way(
         "swapped-axes",
         "Swapped the axes",
         "Drew each split across the other predictor's axis.",
-        (
-            Variant(
-                PICTURE,
-                lambda w, at: _numeral(at, _SWAPPED),
-                "swapped|swap the axes",
-                "A split on X1 is an upright line, and one on X2 a level line",
-            ),
-        ),
+        PICTURE,
+        lambda w, at: _numeral(at, _SWAPPED),
+        "You swapped the axes",
+        "Did you swap the axes",
+        "A split on X1 is an upright line, and one on X2 a level line",
     ),
 )
 
@@ -128,13 +131,14 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
 
     topic: ClassVar[str] = "Reading a tree"
     own_mistakes: ClassVar[tuple[Mistake, ...]] = _MISTAKES
+    names_criterion: ClassVar[bool] = False
     usual_criterion: ClassVar[str] = "rss"
     card_steps: ClassVar[tuple[str, ...]] = ("new1.leaf", "R1.value")
 
     @classmethod
     def draw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
         # With only two classes, guessing would earn half the marks.
-        classes, setting = class_count(recipe, usual=3), rng.choice(SETTINGS)
+        classes, setting = class_count(recipe, usual=3), any_setting(rng)
         story, tree = tell(rng, classes, (), setting), _tree(rng, _LEAVES[recipe.difficulty])
         points: list[tuple[Point, int]] = []
         for index, region in enumerate(_regions(tree)):
@@ -165,16 +169,17 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
             tree=tree,
             queries=tuple(rng.sample(queries, 2)),
             pictures=tuple(rng.sample(range(4), 4)),
-            criterion=recipe.criterion,
+            criterion_id=recipe.criterion,
             log=recipe.log,
         )
-        leaves = [problem.scorer.summary(rows) for rows in problem._leaves.values()]
+        leaves = [problem.scorer.node(rows) for rows in problem._leaves.values()]
         if _leaf(Query(tree, queries[0])) == _leaf(Query(tree, other)):
             return None
         if classes:
-            varied = len({counts.index(max(counts)) for counts in leaves}) > 1
-            erring = any(max(counts) < sum(counts) for counts in leaves)
-            return problem if varied and erring and all(is_clear(c, 1) for c in leaves) else None
+            tallies = [leaf.counts for leaf in leaves]
+            varied = len({counts.index(max(counts)) for counts in tallies}) > 1
+            erring = any(max(counts) < sum(counts) for counts in tallies)
+            return problem if varied and erring and all(is_clear(c, 1) for c in tallies) else None
         means = {leaf.total / leaf.size for leaf in leaves}
         solution = Solution(problem)
         apart = lies_apart(
@@ -208,8 +213,8 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
             leaves[min(_leaf(Query(self.tree, (int(xs[row]), int(ys[row])))))].append(row)
         return leaves
 
-    def last_number(self) -> str:
-        return "new1.value" if self.measure.numeric else "error_rate"
+    def sole_step(self) -> str:
+        return "new1.value" if self.criterion.numeric else "error_rate"
 
     def steps(self) -> list[Step]:
         scorer, target, leaves = self.scorer, self.records.target, self._leaves
@@ -223,7 +228,7 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
             def value(w: Work) -> Number:
                 if target.values:
                     return frozenset({scorer.leaf(rows)})
-                return w.apply(MEAN, mean, scorer.summary(rows))
+                return w.apply(MEAN, mean, scorer.node(rows))
 
             note = f"records {', '.join(str(row + 1) for row in rows)}"
             label = f"{'Majority class' if target.values else 'Mean'} of {name}"
@@ -291,17 +296,14 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
     def task(self) -> str:
         return "Predict each new record, and say which picture shows the tree's regions."
 
-    def task_for(self, step: Step) -> str:
-        return f"Find the {lowered(step.label)}."
-
     def conventions(self) -> list[str]:
-        value = "mean" if self.measure.numeric else "majority class"
+        value = "mean" if self.criterion.numeric else "majority class"
         return [f"A leaf predicts the {value} of its records.", CUT_CONVENTION]
 
     def recap(self) -> list[Block]:
         return [self.records.figure()]
 
-    def remarks(self, solution: Solution) -> list[Block]:
+    def remarks(self, key: Key) -> list[Block]:
         return [
             Gallery((draw_tree(_drawn(self.tree), "The tree"), self._picture(0, "Its regions")))
         ]

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
-from itertools import count
+from itertools import chain, count
 from random import Random
 from string import ascii_uppercase
 from typing import ClassVar, Self
@@ -12,17 +12,18 @@ from msgspec import structs
 from generator.dealing.fairness import is_clear, least_lead, lies_apart
 from generator.dealing.recipe import Recipe
 from generator.engine.answers import Choice, Count, Quantity
-from generator.engine.arithmetic import Work
+from generator.engine.key import Key
 from generator.engine.precision import Precision, rounded, short_decimal
-from generator.engine.problem import Problem
 from generator.engine.solution import Solution
-from generator.engine.steps import Mistake, Number, Step
+from generator.engine.steps import Mistake, Number, Step, Work
 from generator.errors import InputError
 from generator.figures.blocks import Block, Drawing
 from generator.figures.diagrams import Node, draw_tree
 from generator.kinds.shared.recorded import class_count
+from generator.kinds.shared.scored import ScoredProblem
 from generator.text.stories import tell
-from generator.text.wording import bracketed, listed, lowered
+from generator.text.wording import bracketed, listed
+from generator.trees.nodes import Tally, totals
 from generator.trees.pruning import (
     LEAST,
     LINK,
@@ -36,13 +37,11 @@ from generator.trees.pruning import (
     least,
     link_strength,
 )
-from generator.trees.roles import proportions
-from generator.trees.splits import impurity, totals
 
 _SPLITS = (2, 3, 4)
 
 
-class PruneProblem(Problem, frozen=True, kw_only=True, tag="prune"):
+class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
     tree: Subtree
     alpha: str
     subtrees: tuple[tuple[str, ...], ...]  # each candidate, by the nodes at which it is cut back
@@ -51,6 +50,7 @@ class PruneProblem(Problem, frozen=True, kw_only=True, tag="prune"):
     topic: ClassVar[str] = "Cost-complexity pruning"
     own_mistakes: ClassVar[tuple[Mistake, ...]] = PRUNING_MISTAKES
     outcomes: ClassVar[tuple[str, ...]] = ("classes", "numbers")
+    names_criterion: ClassVar[bool] = False
     usual_criterion: ClassVar[str] = "rss"
     fits_a_card: ClassVar[bool] = False
     card_steps: ClassVar[tuple[str, ...]] = ("B.total", "t1.link")
@@ -67,18 +67,18 @@ class PruneProblem(Problem, frozen=True, kw_only=True, tag="prune"):
             alpha="0",
             subtrees=((), *((name,) for name in reversed(forks))),
             opening=tell(rng, classes).opening,
-            criterion=recipe.criterion,
+            criterion_id=recipe.criterion,
             log=recipe.log,
         )
-        lead, floats = least_lead(precision), Solution(problem).floats
-        links = [floats[f"{name}.link"] for name in forks]
+        lead, values = least_lead(precision), Solution(problem).values
+        links = [values[f"{name}.link"] for name in forks]
         # Near the links' own strengths, the penalty matters and any subtree may win.
         alpha = rounded(rng.uniform(0.6 * min(links), 1.1 * max(links)), 2 if classes else 0)
         if min(links) < lead or not alpha or not is_clear([-link for link in links], lead):
             return None
         problem = structs.replace(problem, alpha=short_decimal(alpha))
         solution = Solution(problem)
-        clear = is_clear([-solution.floats[f"{name}.total"] for name in problem._candidates], lead)
+        clear = is_clear([-solution.values[f"{name}.total"] for name in problem._candidates], lead)
         return problem if clear and lies_apart(solution, precision) else None
 
     def validate(self) -> None:
@@ -87,7 +87,7 @@ class PruneProblem(Problem, frozen=True, kw_only=True, tag="prune"):
         sound = (
             len({node.name for node in nodes}) == len(nodes) > 1
             and all(len(node.children) in (0, 2) for node in nodes)
-            and all(self.measure.numeric or any(node.counts) for node in nodes)
+            and all(self.criterion.numeric or any(node.counts) for node in nodes)
             and 0 < len(self.subtrees) <= len(ascii_uppercase)
             and all(set(pruned) <= forks for pruned in self.subtrees)
             and self.alpha.replace(".", "", 1).isdecimal()
@@ -104,16 +104,17 @@ class PruneProblem(Problem, frozen=True, kw_only=True, tag="prune"):
 
     @property
     def _cost(self) -> Quantity:
-        return Quantity(0, as_fraction=False) if self.measure.numeric else Quantity(0, 10)
+        return Quantity(0, 10) if self.criterion.per_record else Quantity(0, as_fraction=False)
 
     def _total_cost(self, w: Work, nodes: Sequence[Subtree]) -> Number:
-        numeric = self.measure.numeric
+        numeric = self.criterion.numeric
         return sum([w.number(node.rss) if numeric else w[f"{node.name}.cost"] for node in nodes])
 
     def _node_step(self, node: Subtree) -> Step:
         def cost(w: Work) -> Number:
+            impurity = self.criterion.impurity(w, Tally(node.counts))
             share = w.ratio(sum(node.counts), sum(self.tree.counts))
-            return w.noted(share * impurity(w, self.measure, proportions(w, node.counts)))
+            return w.noted(share * impurity) if self.criterion.per_record else impurity
 
         label, note = f"Cost of {node.name}", bracketed(node.counts)
         return Step(f"{node.name}.cost", label, self._cost, cost, "all", "The nodes", note)
@@ -149,7 +150,7 @@ class PruneProblem(Problem, frozen=True, kw_only=True, tag="prune"):
                 ),
                 "final",
                 section,
-                apart=len(leaves) > 1 and self.measure.numeric,
+                apart=len(leaves) > 1 and self.criterion.numeric,
             ),
         ]
 
@@ -168,12 +169,8 @@ class PruneProblem(Problem, frozen=True, kw_only=True, tag="prune"):
         scores = {name: f"{name}.total" for name in self._candidates}
         links = {node.name: f"{node.name}.link" for node in nodes if node.children}
         return [
-            *(self._node_step(node) for node in nodes if not self.measure.numeric),
-            *(
-                s
-                for name, pruned in self._candidates.items()
-                for s in self._subtree_steps(name, pruned)
-            ),
+            *(self._node_step(node) for node in nodes if not self.criterion.numeric),
+            *chain(*map(self._subtree_steps, scores, self.subtrees)),
             Step(
                 "best",
                 "Best subtree",
@@ -212,7 +209,7 @@ class PruneProblem(Problem, frozen=True, kw_only=True, tag="prune"):
 
     def _drawing(self, tree: Subtree, caption: str = "") -> Drawing:
         def drawn(node: Subtree) -> Node:
-            value = f"RSS {node.rss}" if self.measure.numeric else bracketed(node.counts)
+            value = f"RSS {node.rss}" if self.criterion.numeric else bracketed(node.counts)
             branches = tuple(("", drawn(child)) for child in node.children)
             return Node((node.name, value), branches, shaded=bool(branches))
 
@@ -220,7 +217,7 @@ class PruneProblem(Problem, frozen=True, kw_only=True, tag="prune"):
 
     def statement(self) -> list[Block]:
         shown = (
-            "the RSS that it would have as a leaf" if self.measure.numeric else "its class counts"
+            "the RSS that it would have as a leaf" if self.criterion.numeric else "its class counts"
         )
         subtrees = "; ".join(f"{n}: {_described(pruned)}" for n, pruned in self._candidates.items())
         return [
@@ -229,9 +226,6 @@ class PruneProblem(Problem, frozen=True, kw_only=True, tag="prune"):
             f"The candidate subtrees are {subtrees}. The penalty is α = {self.alpha}.",
         ]
 
-    def task_for(self, step: Step) -> str:
-        return f"Find the {lowered(step.label)}."
-
     def task(self) -> str:
         return (
             "Find the cost-complexity of each subtree and choose the best. Then find the strength "
@@ -239,13 +233,11 @@ class PruneProblem(Problem, frozen=True, kw_only=True, tag="prune"):
         )
 
     def conventions(self) -> list[str]:
-        measure = self.measure
-        cost = (
-            "its RSS" if measure.numeric else f"its {measure.noun} times its share of all records"
-        )
+        criterion = self.criterion
+        weighted = " times its share of all records" if criterion.per_record else ""
         return [
-            *[measure.definition] * (not measure.numeric),
-            f"A leaf's cost is {cost}.",
+            *[criterion.definition] * (not criterion.numeric),
+            f"A leaf's cost is its {criterion.noun}{weighted}.",
             "Cost-complexity is the leaves' total cost plus α for each leaf.",
             "A link's strength is the rise in cost from cutting the tree back to that node, "
             "divided by the fall in the number of leaves.",
@@ -254,12 +246,12 @@ class PruneProblem(Problem, frozen=True, kw_only=True, tag="prune"):
     def recap(self) -> list[Block]:
         return [self._drawing(self.tree, f"The grown tree, with α = {self.alpha}")]
 
-    def remarks(self, solution: Solution) -> list[Block]:
+    def remarks(self, key: Key) -> list[Block]:
         rounds = ", then ".join(
-            f"at {listed(cut)} when α reaches {short_decimal(each.floats[f'{cut[0]}.link'], 4)}"
+            f"at {listed(cut)} when α reaches {short_decimal(each.values[f'{cut[0]}.link'], 4)}"
             for each, cut in self.path()
         )
-        best = self.tree.without(self._candidates[min(solution.key("best"))])
+        best = self.tree.without(self._candidates[min(key.key("best"))])
         return [self._drawing(best, "The best candidate"), f"As α grows, the tree is cut {rounds}."]
 
 

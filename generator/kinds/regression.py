@@ -1,25 +1,28 @@
 """`regression`: leaf means, RSS, and the best of a few proposed cuts."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from random import Random
 from string import ascii_uppercase
 from typing import ClassVar, Self
 
+from msgspec import field
+
 from generator.dealing.fairness import is_clear, least_lead, lies_apart
 from generator.dealing.recipe import Recipe
 from generator.engine.answers import Choice
-from generator.engine.precision import Precision, decimal
+from generator.engine.key import Key
+from generator.engine.precision import Precision
 from generator.engine.solution import Solution
 from generator.engine.steps import Step
 from generator.errors import InputError
 from generator.figures.blocks import Block
+from generator.kinds.shared.columns import CUT_CONVENTION
 from generator.kinds.shared.recorded import RecordsProblem
-from generator.kinds.shared.remarks import CUT_CONVENTION
-from generator.text.stories import SETTINGS, tell
+from generator.kinds.shared.scored import pitfall
+from generator.text.stories import any_setting, tell
 from generator.text.wording import listed
-from generator.trees.records import Records, Rows, numeric_column
-from generator.trees.scoring import Place, Scorer
-from generator.trees.splits import choice_steps, ranking
+from generator.trees.criterion import Place
+from generator.trees.records import Records, numeric_column
 
 _RECORDS = (5, 6, 8)
 _CUTS = (2, 2, 3)
@@ -28,7 +31,7 @@ _TRIES_FOR_ROUND_MEANS = 200
 
 class RegressionProblem(RecordsProblem, frozen=True, kw_only=True, tag="regression"):
     cuts: tuple[float, ...]
-    criterion: str = "rss"
+    criterion_id: str = field(default="rss", name="criterion")
 
     topic: ClassVar[str] = "A regression split"
     sizes: ClassVar[tuple[str, ...]] = ("candidates",)
@@ -49,7 +52,7 @@ class RegressionProblem(RecordsProblem, frozen=True, kw_only=True, tag="regressi
                 break
         else:
             return None
-        setting = rng.choice(SETTINGS)
+        setting = any_setting(rng)
         story, (name, low, high) = tell(rng, 0, (), setting), setting.measurement
         xs = sorted(rng.sample(range(low, high + 1), size))
         records = Records(
@@ -59,9 +62,9 @@ class RegressionProblem(RecordsProblem, frozen=True, kw_only=True, tag="regressi
             story.unit,
         )
         cuts = tuple((xs[n - 1] + xs[n]) / 2 for n in lefts)
-        problem = cls(records=records, cuts=cuts, criterion=recipe.criterion)
+        problem = cls(records=records, cuts=cuts, criterion_id=recipe.criterion)
         solution = Solution(problem)
-        gains = [solution.floats[f"{name}.gain"] for name in problem._names]
+        gains = [solution.values[f"{name}.gain"] for name in problem._names]
         if not is_clear(gains, 10 * least_lead(precision)):
             return None
         # Two records have their mean for a median, so that slip can't always show.
@@ -87,24 +90,22 @@ class RegressionProblem(RecordsProblem, frozen=True, kw_only=True, tag="regressi
         return f"{self.records.attributes[0].name} < {cut:g}"
 
     def steps(self) -> list[Step]:
-        scorer, rows = Scorer(self.measure, self.records.target, means="key"), self.records.rows
+        scorer, rows = self.scorer, self.records.rows
 
-        def cut_steps(name: str, cut: float) -> list[Step]:
-            groups: Sequence[Rows] = self.records.attributes[0].by_cut(rows, cut)
+        def cut_steps(place: Place, cut: float) -> list[Step]:
+            left, right = self.records.attributes[0].by_cut(rows, cut)
+            return scorer.split_steps(
+                lambda w: [left, right], {"left": left, "right": right}, place
+            )
+
+        steps, places = scorer.node_steps(lambda w: rows, rows), {}
+        for name, cut in zip(self._names, self.cuts, strict=True):
             section = f"Split {name}: {self._rule(cut)}"
-            place = Place(prefix=name, name=name, children=("left", "right"), section=section)
-            return scorer.split_steps(lambda w: groups, groups, place)
-
-        ranked = ranking(self.measure, {name: (name, 2) for name in self._names})
-        return [
-            *scorer.node_steps(lambda w: rows, rows),
-            *(
-                s
-                for name, cut in zip(self._names, self.cuts, strict=True)
-                for s in cut_steps(name, cut)
-            ),
-            *choice_steps(self.measure, Choice(tuple(self._names)), lambda w: ranked),
-        ]
+            place = Place(prefix=f"{name}.", name=name, section=section, detail="key")
+            steps += cut_steps(place, cut)
+            places[name] = place, 2
+        ranked = scorer.ranking(places)
+        return steps + scorer.choice_steps(Choice(tuple(places)), lambda w: ranked)
 
     def statement(self) -> list[Block]:
         rules = listed(f"{n}: {self._rule(c)}" for n, c in zip(self._names, self.cuts, strict=True))
@@ -116,9 +117,5 @@ class RegressionProblem(RecordsProblem, frozen=True, kw_only=True, tag="regressi
     def conventions(self) -> list[str]:
         return [*super().conventions(), CUT_CONVENTION]
 
-    def remarks(self, solution: Solution) -> list[Block]:
-        trap = solution.mistaken(self.measure.mistakes[0].variants[0])
-        values = listed(
-            f"{decimal(trap[f'{n}.after'], solution.places)} after {n}" for n in self._names
-        )
-        return [f"Adding the children's mean squared errors would wrongly give {values}."]
+    def remarks(self, key: Key) -> list[Block]:
+        return pitfall(key, self.criterion, self._names)

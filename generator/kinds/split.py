@@ -1,6 +1,5 @@
 """`split` and `compare`: the gain of one split given as counts, and the best of several."""
 
-from collections.abc import Sequence
 from random import Random
 from typing import ClassVar, Self
 
@@ -8,20 +7,20 @@ from msgspec import structs
 
 from generator.dealing.recipe import Recipe
 from generator.engine.answers import Choice, Quantity
+from generator.engine.key import Key
 from generator.engine.precision import Precision
-from generator.engine.solution import Solution
-from generator.engine.steps import Mistake, Step
+from generator.engine.steps import Number, Step, Work
 from generator.errors import InputError
 from generator.figures.blocks import Block, Drawing, Gallery, Table
 from generator.figures.diagrams import Node, draw_tree
 from generator.kinds.shared.counts import CountsProblem
-from generator.kinds.shared.remarks import averaging_remark, gain_convention
+from generator.kinds.shared.scored import pitfall
 from generator.kinds.shared.split_draws import TWISTS, draw_candidates
 from generator.text.stories import Attribute, tell
 from generator.text.wording import bracketed, capital, listed
-from generator.trees.criteria import Criterion, criterion_named
-from generator.trees.roles import Children, Drop, decrease, plain_average
-from generator.trees.splits import Split, candidate_steps, choice_steps, parent_step, ranking
+from generator.trees.criterion import Criterion, Place
+from generator.trees.nodes import Split, Tally, tallies
+from generator.trees.splits import Scorer
 
 
 class SplitProblem(CountsProblem, frozen=True, kw_only=True, tag="split"):
@@ -50,7 +49,7 @@ class SplitProblem(CountsProblem, frozen=True, kw_only=True, tag="split"):
         small = classes * children * len(candidates) <= 12
         return cls(
             candidates=candidates,
-            criterion=recipe.criterion,
+            criterion_id=recipe.criterion,
             log=recipe.log,
             form=recipe.form,
             story=tell(rng, classes, (children,) * len(candidates)),
@@ -66,80 +65,50 @@ class SplitProblem(CountsProblem, frozen=True, kw_only=True, tag="split"):
     def _each(self) -> list[tuple[str, Split, Attribute]]:
         return list(zip(self.names, self.candidates, self.words.attributes, strict=True))
 
-    @property
-    def _measures(self) -> dict[str, Criterion]:
-        """By the prefix of their steps, which a lone criterion doesn't need."""
-        names = self.criterion.split("+")
-        return {f"{n}." * (len(names) > 1): criterion_named(n, self.log) for n in names}
+    def _prefix(self, criterion: Criterion) -> str:
+        """Of its steps, which a lone criterion doesn't need."""
+        return f"{criterion.id}." if self.criteria[1:] else ""
 
-    def last_number(self) -> str:
+    def sole_step(self) -> str:
         if not self.compares:
-            return f"A.{self.measure.ranks_by}"
-        return f"{next(iter(self._measures))}best_score"
-
-    def mistakes(self) -> Sequence[Mistake]:
-        found = {m: None for each in self._measures.values() for m in each.mistakes}
-        return (*found, *self.own_mistakes)
+            return f"A.{self.criterion.ranks_by}"
+        return f"{self._prefix(self.criterion)}best_score"
 
     def steps(self) -> list[Step]:
-        steps: list[Step] = []
-        for prefix, measure in self._measures.items():
-            own = self._steps_by(measure, prefix)
-            steps += [_under(prefix[:-1], step) for step in own] if prefix else own
-        return steps
+        return [step for criterion in self.criteria for step in self._steps_by(criterion)]
 
-    def _steps_by(self, measure: Criterion, prefix: str) -> list[Step]:
-        parent, each = self.parent, self._each()
-        steps = [
-            parent_step(
-                measure,
-                len(parent),
-                parent,
-                step=f"{prefix}parent",
-                note=bracketed(parent),
-            )
-        ]
+    def _steps_by(self, criterion: Criterion) -> list[Step]:
+        whole, prefix, each = Tally(self.parent), self._prefix(criterion), self._each()
+        top = Place(prefix=prefix, suffix=f" ({criterion.id})" if prefix else "")
+        scorer, places = Scorer(criterion, whole), {}
+        steps = scorer.parent_steps(lambda w: whole, top, whole.note())
         for name, split, attribute in each:
-            steps += self._steps_of(measure, prefix, name, split, attribute)
+            section = _heading(name, attribute) + top.suffix
+            place = structs.replace(top, prefix=f"{prefix}{name}.", name=name, section=section)
+            places[name] = place, len(split)
+            steps += self._steps_of(scorer, place, top, split, attribute)
         if not self.compares:
             return steps
-        ranked = ranking(measure, {name: (prefix + name, len(split)) for name, split, _ in each})
-        among = Choice(tuple(self.names), tuple((a.name, name) for name, _, a in each if a.name))
-        return steps + choice_steps(measure, among, lambda w: ranked, prefix=prefix)
+        aliases = tuple((a.name, name) for name, _, a in each if a.name)
+        among, ranked = Choice(tuple(places), aliases, may_tie=True), scorer.ranking(places)
+        return steps + scorer.choice_steps(among, lambda w: ranked, top)
 
     def _steps_of(
-        self, measure: Criterion, prefix: str, name: str, split: Split, attribute: Attribute
+        self, scorer: Scorer, place: Place, top: Place, split: Split, attribute: Attribute
     ) -> list[Step]:
-        parent = f"{prefix}parent"
-        steps = candidate_steps(
-            measure,
-            len(split[0]),
-            split,
-            prefix=prefix + name,
-            name=name,
-            notes=[
-                f"{value} {bracketed(child)}" if self.story else bracketed(child)
-                for value, child in zip(attribute.values, split, strict=True)
-            ],
-            section=_heading(name, attribute),
-            parent=parent,
-        )
+        children = tallies(split)
+        names = attribute.values if self.story else [""] * len(split)
+        notes = list(map(Tally.note, children, names))
+        steps = scorer.candidate_steps(lambda w: children, place, notes, top)
         if self.form != "equal-weights":
             return steps
-        children = [step.id for step in steps[: len(split)]]
-        equal_gain = structs.replace(
-            steps[-1],
-            id=f"{prefix}{name}.equal_gain",
-            label=f"Equal-weight gain for {name}",
-            answer=Quantity(carries_zero=False),
-            formula=lambda w: decrease(
-                w, Drop(w[parent], plain_average(w, Children((), (), [w[s] for s in children])))
-            ),
-            ask="final",
-            apart=False,
-            identity=None,
-        )
-        return [*steps, equal_gain]
+
+        def equal_gain(w: Work) -> Number:
+            impurities = [w[step] for step in place.each("child", len(split))]
+            return w[f"{top.prefix}parent"] - sum(impurities) / len(impurities)
+
+        label, answer = "Equal-weight gain for {name}", Quantity(carries_zero=False)
+        return [*steps, place.step("equal_gain", label, answer, equal_gain, ask="final")]
 
     def statement(self) -> list[Block]:
         words, parent = self.words, self.parent
@@ -183,21 +152,16 @@ class SplitProblem(CountsProblem, frozen=True, kw_only=True, tag="split"):
         return f"{number}. {value}" if self.story else str(number)
 
     def task(self) -> str:
-        measures = list(self._measures.values())
         which = "each split" if self.compares else "the split"
-        if len(measures) > 1:
-            titles = listed(f"{m.title} (by {m.rank_noun})" for m in measures)
+        if self.criteria[1:]:
+            titles = listed(f"{each.title} (by {each.rank_noun})" for each in self.criteria)
             task = f"Rank the splits under each of {titles}, and say which split each one makes."
         else:
-            task = f"Using {self.measure.title}, find the {self.measure.rank_noun} of {which}"
+            task = f"Using {self.criterion.title}, find the {self.criterion.rank_noun} of {which}"
             task += ", and say which split the tree should make." if self.compares else "."
         if self.form == "equal-weights":
             task += " Then find the gain that giving the children equal weights would suggest."
         return task
-
-    def conventions(self) -> list[str]:
-        measures = self._measures.values()
-        return [*(m.definition for m in measures), gain_convention(self.measure)]
 
     def recap(self) -> list[Block]:
         sums = "; ".join(
@@ -207,22 +171,22 @@ class SplitProblem(CountsProblem, frozen=True, kw_only=True, tag="split"):
         classes = f"Counts are ({', '.join(self.words.classes)}). " if self.story else ""
         return [f"{classes}The totals add up. {sums}."]
 
-    def givens(self, step: str, solution: Solution) -> list[Block]:
+    def givens(self, step: str, key: Key) -> list[Block]:
         if step not in ("A.after", "A.gain"):
-            return super().givens(step, solution)
-        noun = self.measure.noun
+            return []
+        noun = self.criterion.noun
         rows = tuple(
-            (str(number), str(sum(child)), str(solution.shown(f"A.child{number}")))
+            (str(number), str(sum(child)), str(key.quoted(f"A.child{number}")))
             for number, child in enumerate(self.candidates[0], 1)
         )
         children = Table(("Child", "Records", capital(noun)), rows, "Split A")
         if step == "A.after":
             return [children]
-        after = f"After split A, it is {solution.shown('A.after')}."
-        return [f"A node has {noun} {solution.shown('parent')}. {after}"]
+        after = f"After split A, it is {key.quoted('A.after')}."
+        return [f"A node has {noun} {key.quoted('parent')}. {after}"]
 
-    def remarks(self, solution: Solution) -> list[Block]:
-        return [averaging_remark(solution, self.names, prefix) for prefix in self._measures]
+    def remarks(self, key: Key) -> list[Block]:
+        return [r for c in self.criteria for r in pitfall(key, c, self.names, self._prefix(c))]
 
 
 class CompareProblem(SplitProblem, frozen=True, kw_only=True, tag="compare"):
@@ -232,11 +196,6 @@ class CompareProblem(SplitProblem, frozen=True, kw_only=True, tag="compare"):
     compares: ClassVar[bool] = True
     card_steps: ClassVar[tuple[str, ...]] = ()
     several_criteria: ClassVar[bool] = True
-
-
-def _under(criterion: str, step: Step) -> Step:
-    section = f"{step.section} ({criterion})" if step.section else ""
-    return structs.replace(step, label=f"{step.label} ({criterion})", section=section)
 
 
 def _heading(name: str, attribute: Attribute) -> str:

@@ -1,6 +1,7 @@
 """`spot-error`: find the first faulty line in someone's working, and correct it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from random import Random
 from typing import ClassVar, Self
@@ -10,36 +11,40 @@ from msgspec import structs
 from generator.dealing.fairness import APART, least_lead
 from generator.dealing.recipe import Recipe
 from generator.engine.answers import Choice, Quantity
-from generator.engine.arithmetic import Work, Written
+from generator.engine.arithmetic import Printed
+from generator.engine.key import Key
 from generator.engine.precision import WORKING_PLACES, Precision, decimal
 from generator.engine.solution import Solution
-from generator.engine.steps import Ask, Mistake, Role, Step, Variant
+from generator.engine.steps import Ask, Mistake, Role, Step, Variant, Work, one_way
 from generator.engine.terms import Term, term
 from generator.errors import InputError
 from generator.figures.blocks import Block, Table
 from generator.kinds.split import SplitProblem
 from generator.text.wording import lowered
+from generator.trees.splits import candidate
 
 BLAME: Role[tuple[int, int]] = Role("blame")  # the faulty line and the last
+# Format 1 stored a variant's place among those of its mistake, which stood in this order.
+_FORMAT_1_ORDER = (
+    *("", "children", "weights", "parent-size", "class-totals"),
+    *("gini", "entropy-2", "entropy-e", "error", "2", "e", "10"),
+)
 
-_BLAMED_THE_RESULT = Mistake(
+_BLAMED_THE_RESULT = one_way(
     "blamed-the-result",
     "Blamed the last line",
     "Picked the last line, which is worked soundly from an earlier error.",
-    (
-        Variant(
-            BLAME,
-            lambda w, at: frozenset({str(at[1])}) if at[0] != at[1] else None,
-            "picked|pick the last line, which is worked soundly from the lines above it",
-            "Look for the first line that goes wrong",
-        ),
-    ),
+    BLAME,
+    lambda w, at: frozenset({str(at[1])}) if at[0] != at[1] else None,
+    "You picked the last line, which is worked soundly from the lines above it",
+    "Did you pick the last line, which is worked soundly from the lines above it",
+    "Look for the first line that goes wrong",
 )
 
 
 class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"):
     fault: str = "A.after"  # the step that is worked wrongly
-    planted: tuple[str, int] = ("unweighted-average", 0)  # the mistake, and which variant
+    planted: tuple[str, str | int] = ("unweighted-average", "children")  # mistake and variant
 
     topic: ClassVar[str] = "Spot the error"
     own_mistakes: ClassVar[tuple[Mistake, ...]] = (_BLAMED_THE_RESULT,)
@@ -65,58 +70,46 @@ class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"
             if s not in lines
             for r in solution.trace.roles[s]
         }
-        options = []
-        for mistake in drawn.measure.mistakes:
-            for index, variant in enumerate(mistake.variants):
-                planted = structs.replace(drawn, fault=fault, planted=(mistake.id, index))
-                if variant.role in own and planted._shows(solution, least_lead(precision) + APART):
-                    options += [planted] * (3 if mistake.headline else 1)
-        if not options:
+        # The mistake is made in that line alone; those above it are right.
+        right = {step: solution.values[step] for step in lines[: lines.index(fault)]}
+        plants, gap = [], least_lead(precision) + APART
+        for mistake in drawn.criterion.mistakes:
+            for variant in (each for each in mistake.variants if each.role in own):
+                with suppress(ZeroDivisionError):
+                    if abs(solution.work(variant, right)[fault] - solution.values[fault]) > gap:
+                        plants += [(mistake.id, variant.id)] * (3 if mistake.headline else 1)
+        if not plants:
             return None
         # No line above the fault may look wrong for a last digit that rounding moved.
-        problem = structs.replace(rng.choice(options), layout="table")
+        problem = structs.replace(drawn, fault=fault, planted=rng.choice(plants), layout="table")
         above = islice(problem._printed(), lines.index(fault))
-        return (
-            problem
-            if all(
-                text == decimal(solution.floats[step.id], WORKING_PLACES) for step, _, text in above
-            )
-            else None
-        )
-
-    def _shows(self, solution: Solution, gap: float) -> bool:
-        try:
-            return bool(abs(self._faulty()[self.fault] - solution.floats[self.fault]) > gap)
-        except ZeroDivisionError:
-            return False
+        sound = (text == decimal(solution.values[s.id], WORKING_PLACES) for s, _, text in above)
+        return problem if all(sound) else None
 
     def validate(self) -> None:
         super().validate()
-        variants = {mistake.id: mistake.variants for mistake in self.measure.mistakes}
-        name, index = self.planted
-        if self.fault not in [s.id for s in self._lines()] or not 0 <= index < len(
-            variants.get(name, ())
-        ):
+        if self.fault not in [step.id for step in self._lines()] or self._variant is None:
             raise InputError("The planted error is not one that this working can have.")
 
     def _lines(self) -> list[Step]:
-        return [step for step in super().steps() if ".weight" not in step.id]
+        weights = candidate("A").each("weight", len(self.candidates[0]))
+        return [step for step in super().steps() if step.id not in weights]
 
     @property
     def _mistake(self) -> Mistake:
-        return next(each for each in self.measure.mistakes if each.id == self.planted[0])
+        return next(each for each in self.criterion.mistakes if each.id == self.planted[0])
 
-    def _faulty(self) -> Work:
-        """The working with the mistake made in one line; the lines above it are right."""
-        steps = {step.id: step for step in super().steps()}
-        right, lines = Work(steps), [step.id for step in self._lines()]
-        above = {step: right[step] for step in lines[: lines.index(self.fault)]}
-        return Work(steps, self._mistake.variants[self.planted[1]], above)
+    @property
+    def _variant(self) -> Variant | None:
+        name, stored = self.planted
+        found = {v.id: v for m in self.criterion.mistakes if m.id == name for v in m.variants}
+        by_place = dict(enumerate(found[id] for id in _FORMAT_1_ORDER if id in found))
+        return by_place.get(stored) if isinstance(stored, int) else found.get(stored)
 
     def asking(self, ask: Ask) -> Self:
         return structs.replace(self, asked=("line", "corrected"))
 
-    def last_number(self) -> str:
+    def sole_step(self) -> str:
         return "corrected"
 
     def steps(self) -> list[Step]:
@@ -149,7 +142,7 @@ class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"
     def _printed(self) -> Iterator[tuple[Step, Work, str]]:
         """Each line, worked from the rounded values printed above it."""
         steps = {step.id: step for step in super().steps()}
-        variant, printed = self._mistake.variants[self.planted[1]], dict[str, float]()
+        variant, printed = self._variant, dict[str, float]()
         for step in self._lines():
             work = Work(steps, variant if step.id == self.fault else None, printed)
             text = decimal(float(work[step.id]), WORKING_PLACES)
@@ -157,9 +150,9 @@ class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"
             printed[step.id] = float(text)
 
     def statement(self) -> list[Block]:
-        rows = []
+        rows, lines = [], [step.id for step in self._lines()]
         for number, (step, work, value) in enumerate(self._printed(), 1):
-            working = _written(work, step)
+            working = _working(work, step, lines)
             rows.append(
                 (f"{number}.", step.label, value if working.is_literal else f"{working} = {value}")
             )
@@ -169,24 +162,24 @@ class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"
 
     def task(self) -> str:
         return (
-            f"The working should use {self.measure.title}. Find the first line that is wrong, and "
-            "give the right value for that line."
+            f"The working should use {self.criterion.title}. Find the first line that is wrong, "
+            "and give the right value for that line."
         )
 
     def recap(self) -> list[Block]:
         return [*super().recap(), self.statement()[-1]]
 
-    def remarks(self, solution: Solution) -> list[Block]:
+    def remarks(self, key: Key) -> list[Block]:
         return [f"The colleague {lowered(self._mistake.summary)}"]
 
 
-def _written(work: Work, step: Step) -> Term:
+def _working(work: Work, step: Step, lines: Sequence[str]) -> Term:
     """All in decimals, since a lone fraction would mark a line as right."""
 
     def shown(earlier: str) -> Term:
-        if ".weight" in earlier:
-            return _written(work, work.steps[earlier])
+        if earlier not in lines:
+            return _working(work, work.steps[earlier], lines)
         return term(decimal(float(work[earlier]), WORKING_PLACES))
 
-    written: Term = step.formula(Written(work, shown, WORKING_PLACES))
-    return written
+    working: Term = step.formula(Printed(work, shown, WORKING_PLACES))
+    return working

@@ -7,25 +7,29 @@ from typing import ClassVar, Self
 
 from generator.dealing.fairness import is_clear, least_lead, lies_apart
 from generator.dealing.recipe import Recipe
-from generator.engine.answers import Choice
+from generator.engine.key import Key
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
 from generator.engine.steps import Step, Variant
 from generator.errors import InputError
-from generator.figures.blocks import Block, Gallery
-from generator.kinds.shared.columns import Trial, try_column
+from generator.figures.blocks import Block
+from generator.kinds.shared.columns import (
+    Trial,
+    choice_among,
+    comparisons,
+    division_conventions,
+    try_column,
+)
 from generator.kinds.shared.counts import partition
 from generator.kinds.shared.recorded import RecordsProblem, class_count, draw_target
-from generator.kinds.shared.remarks import CUT_CONVENTION
+from generator.kinds.shared.scored import pitfall
 from generator.kinds.shared.split_draws import fair_scores
-from generator.text.stories import SETTINGS, Attribute, tell
+from generator.text.stories import Attribute, any_setting, tell
 from generator.text.wording import listed
-from generator.trees.criteria import criterion_named
 from generator.trees.mistakes import over_known_total
 from generator.trees.records import Column, Records
-from generator.trees.scoring import Place
-from generator.trees.search import Search, lowest
-from generator.trees.splits import choice_steps, ranking
+from generator.trees.search import Search
+from generator.trees.splits import PARENT, candidate
 
 _RECORDS = ((8, 10), (10, 14), (14, 16))
 _VALUES = ((2, 2), (3, 2, 2), (3, 3, 2))
@@ -49,7 +53,7 @@ class TableProblem(RecordsProblem, frozen=True, kw_only=True, tag="table"):
         values = (recipe.children,) * len(values) if recipe.children else values
         values = (max(3, values[0]), *values[1:]) if recipe.form == "binary" else values
         least, most = _RECORDS[recipe.difficulty]
-        classes, setting = class_count(recipe), rng.choice(SETTINGS)
+        classes, setting = class_count(recipe), any_setting(rng)
         size = max(rng.randint(least, most), 2 * max(*values, classes) + 2) - (0 if classes else 2)
         story = tell(rng, classes, values, setting)
         target = draw_target(rng, max(8, size), story, setting, recipe, precision)
@@ -64,9 +68,13 @@ class TableProblem(RecordsProblem, frozen=True, kw_only=True, tag="table"):
                 return None
             columns.append(column)
         records = Records(tuple(columns), target, story.opening, story.unit)
-        problem = cls(records=records, criterion=recipe.criterion, log=recipe.log, form=recipe.form)
+        problem = cls(
+            records=records, criterion_id=recipe.criterion, log=recipe.log, form=recipe.form
+        )
         solution = Solution(problem)
-        scores = [solution.floats[f"{name}.{problem.measure.ranks_by}"] for name in problem._names]
+        scores = [
+            solution.values[f"{name}.{problem.criterion.ranks_by}"] for name in problem._names
+        ]
         # More values mean more gain, which would make the first attribute a good guess.
         if max(scores) == scores[0] and values[0] > values[-1] and rng.random() < _DAMP_FIRST:
             return None
@@ -93,7 +101,7 @@ class TableProblem(RecordsProblem, frozen=True, kw_only=True, tag="table"):
                 scorer,
                 column,
                 rows,
-                Place(prefix=name, name=name, children=(), section=f"{name}: {column.name}"),
+                candidate(name, f"{name}: {column.name}"),
                 binary=self.form == "binary",
                 tallied=True,
             )
@@ -104,13 +112,11 @@ class TableProblem(RecordsProblem, frozen=True, kw_only=True, tag="table"):
         return (over_known_total(self.records.size),)
 
     def steps(self) -> list[Step]:
-        rows, trials = self.records.rows, self._trials()
-        ranked = ranking(self.measure, {n: (n, len(trial.groups)) for n, trial in trials.items()})
-        among = Choice(tuple(trials), tuple((t.column.name, n) for n, t in trials.items()))
+        scorer, rows, trials = self.scorer, self.records.rows, self._trials()
         return [
-            *self.scorer.node_steps(lambda w: rows, rows),
+            *scorer.node_steps(lambda w: rows, rows),
             *(step for trial in trials.values() for step in trial.steps),
-            *choice_steps(self.measure, among, lambda w: ranked),
+            *choice_among(scorer, trials, PARENT),
         ]
 
     def statement(self) -> list[Block]:
@@ -125,42 +131,21 @@ class TableProblem(RecordsProblem, frozen=True, kw_only=True, tag="table"):
         return [*self.introduction(), f"The candidates are {candidates}. {order}"]
 
     def task(self) -> str:
-        measure = self.measure
-        find = "find" if measure.numeric else "tally the records, find"
+        criterion = self.criterion
+        find = "find" if criterion.numeric else "tally the records, find"
         return (
-            f"Using {measure.title}, {find} the {measure.rank_noun} for each attribute, and say "
-            "which one the tree should split on."
+            f"Using {criterion.title}, {find} the {criterion.rank_noun} for each attribute, and "
+            "say which one the tree should split on."
         )
 
     def conventions(self) -> list[str]:
         return [*super().conventions(), *division_conventions(self.records, self.form == "binary")]
 
-    def remarks(self, solution: Solution) -> list[Block]:
+    def remarks(self, key: Key) -> list[Block]:
         searched = self.form == "binary" or not all(c.values for c in self.records.attributes)
-        tables = [
-            table
-            for trial in (self._trials().values() if searched else ())
-            for table in trial.comparison(self.measure.noun, solution.places)
-        ]
-        return [*[Gallery(tuple(tables))] * bool(tables), *self.averaging(solution, self._names)]
-
-
-def division_conventions(records: Records, binary: bool) -> list[str]:
-    rules = []
-    if any(column.values for column in records.attributes):
-        rules.append(
-            "An attribute's values are put in two groups, in the way that leaves the least "
-            "impurity (CART)."
-            if binary
-            else "An attribute makes one child for each of its values (ID3)."
-        )
-    if not all(column.values for column in records.attributes):
-        rules += [
-            "A numeric attribute is cut at the midpoint that leaves the least impurity; of equals, "
-            "the lowest.",
-            CUT_CONVENTION,
-        ]
-    return rules
+        trials = list(self._trials().values()) if searched else []
+        tables = comparisons(trials, self.criterion.noun, key.places)
+        return [*tables, *pitfall(key, self.criterion, self._names)]
 
 
 def _column(
@@ -173,12 +158,12 @@ def _column(
     column = Column(attribute.name, tuple(rng.sample(cells, len(cells))), attribute.values)
     groups = column.by_value(rows)
     if recipe.form == "binary" and len(groups) > 2:
-        measure = criterion_named(recipe.criterion, recipe.log)
-        sides = list(Search(measure, target, rows).sides(column))
-        if not is_clear([-after for _, after in sides], least_lead(precision)):
+        search = Search(recipe.criteria[0], target, rows)
+        sides = list(search.sides(column))
+        if not is_clear([-side.after for side in sides], least_lead(precision)):
             return None
-        groups = column.by_side(rows, lowest(sides))
+        groups = column.by_side(rows, search.lowest(sides))
     if not target.values:
         return column if len(set(map(len, groups))) > 1 else None
     split = tuple(sorted(map(target.counts, groups)))
-    return column if fair_scores(split, recipe.criterion, recipe.log, precision) else None
+    return column if fair_scores(split, recipe.criteria[0], precision) else None

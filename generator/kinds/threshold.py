@@ -12,71 +12,65 @@ from msgspec import Struct, structs
 from generator.dealing.fairness import is_clear, least_lead, lies_apart
 from generator.dealing.recipe import Recipe
 from generator.engine.answers import Choice, Cut
-from generator.engine.arithmetic import Work
+from generator.engine.key import Key
 from generator.engine.precision import Precision, short_decimal
 from generator.engine.solution import Solution
-from generator.engine.steps import Mistake, Role, Step, Variant
+from generator.engine.steps import Mistake, Role, Step, Variant, Work, one_way
 from generator.errors import InputError
 from generator.figures.blocks import Block
+from generator.kinds.shared.columns import CUT_CONVENTION
+from generator.kinds.shared.counts import MOST_CANDIDATES
 from generator.kinds.shared.recorded import RecordsProblem, class_count, draw_target
-from generator.kinds.shared.remarks import CUT_CONVENTION
+from generator.kinds.shared.scored import pitfall
 from generator.kinds.shared.split_draws import fair_scores
-from generator.text.stories import SETTINGS, tell
+from generator.text.stories import any_setting, tell
 from generator.text.wording import listed
+from generator.trees.criterion import Place
+from generator.trees.mistakes import wrong_side
 from generator.trees.records import Column, Records, Rows, numeric_column
-from generator.trees.scoring import Place, Scorer
-from generator.trees.search import Search, lowest
-from generator.trees.splits import choice_steps, ranking
+from generator.trees.scoring import RowScorer
+from generator.trees.search import Search
+from generator.trees.splits import candidate
 
 _CUTS = (3, 4, 5)
 _RECORDS = ((6, 8), (8, 10), (10, 12))
 
 
-class Division(Struct, frozen=True):
+class Cuts(Struct, frozen=True):
     """The rows on either side of each cut, and which cut this is."""
 
     cuts: Sequence[Sequence[Rows]]
     index: int
 
 
-DIVIDE: Role[Division] = Role("divide")
+DIVIDE: Role[Cuts] = Role("divide")
 
 
-def _unsorted(w: Work, at: Division) -> Sequence[Rows]:
+def _unsorted(w: Work, at: Cuts) -> Sequence[Rows]:
     left, right = at.cuts[at.index]
     rows = range(len(left) + len(right))
     return rows[: len(left)], rows[len(left) :]
 
 
-def wrong_side(variant: Variant) -> Mistake:
-    return Mistake(
-        "wrong-side",
-        "Put a record on the wrong side",
-        "Sent the records at a threshold, or just above it, to the left.",
-        (variant,),
-    )
-
-
 _MISTAKES = (
-    Mistake(
+    one_way(
         "unsorted-records",
         "Didn't sort the records",
         "Cut the records in the order of the table, without sorting them by the attribute.",
-        (
-            Variant(
-                DIVIDE,
-                _unsorted,
-                "cut|cut the records in the order of the table",
-                "Sort them by the attribute first",
-            ),
-        ),
+        DIVIDE,
+        _unsorted,
+        "You cut the records in the order of the table",
+        "Did you cut the records in the order of the table",
+        "Sort them by the attribute first",
     ),
     wrong_side(
         Variant(
             DIVIDE,
             lambda w, at: at.cuts[at.index + 1] if at.cuts[at.index + 1 :] else None,
-            "sent|send the records just above the cut to the left",
+            "You sent the records just above the cut to the left",
+            "Did you send the records just above the cut to the left",
             "Only values below the threshold go left",
+            "cut",
         )
     ),
 )
@@ -90,7 +84,7 @@ class ThresholdProblem(RecordsProblem, frozen=True, kw_only=True, tag="threshold
 
     @classmethod
     def draw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
-        classes, setting = class_count(recipe), rng.choice(SETTINGS)
+        classes, setting = class_count(recipe), any_setting(rng)
         cuts = recipe.candidates or _CUTS[recipe.difficulty]
         size = (
             max(rng.randint(*_RECORDS[recipe.difficulty]), 2 * classes + 2) if classes else cuts + 3
@@ -105,28 +99,27 @@ class ThresholdProblem(RecordsProblem, frozen=True, kw_only=True, tag="threshold
             name, rng.sample(levels + rng.choices(levels, k=size - len(levels)), size)
         )
         records = Records((column,), target, story.opening, story.unit)
-        problem = cls(records=records, criterion=recipe.criterion, log=recipe.log)
+        problem = cls(records=records, criterion_id=recipe.criterion, log=recipe.log)
 
         # The cheap tests first: most draws fail them.
         lead, rows = least_lead(precision), records.rows
-        tried = list(Search(problem.measure, target, rows).cuts(column))
-        if not is_clear([-after for _, after in tried], lead):
+        search = Search(problem.criterion, target, rows)
+        tried = list(search.cuts(column))
+        if not is_clear([-cut.after for cut in tried], lead):
             return None
-        groups = column.by_cut(rows, column.floats[lowest(tried)[1]])
+        groups = column.by_cut(rows, column.floats[search.lowest(tried)[1]])
         split = tuple(sorted(map(target.counts, groups)))
-        if classes and not fair_scores(split, recipe.criterion, recipe.log, precision):
+        if classes and not fair_scores(split, problem.criterion, precision):
             return None
         solution = Solution(problem)
-        scores = [solution.floats[f"{n}.{problem.measure.ranks_by}"] for n in problem._cuts]
-        winner = min(solution.floats["best"])
+        scores = [solution.values[f"{n}.{problem.criterion.ranks_by}"] for n in problem._cuts]
+        winner = min(solution.values["best"])
         apart = lies_apart(solution, precision, steps=(f"{winner}.after", f"{winner}.gain"))
         return problem if apart and is_clear(scores, lead) else None
 
     def validate(self) -> None:
         super().validate()
-        if self._column.values or not 2 <= len(set(self._column.floats)) - 1 <= len(
-            ascii_uppercase
-        ):
+        if self._column.values or not 3 <= len(set(self._column.floats)) <= MOST_CANDIDATES + 1:
             raise InputError("A threshold problem needs a numeric attribute with 3 to 27 values.")
 
     @property
@@ -141,11 +134,13 @@ class ThresholdProblem(RecordsProblem, frozen=True, kw_only=True, tag="threshold
     def steps(self) -> list[Step]:
         scorer, rows, cuts = self.scorer, self.records.rows, self._cuts
         divisions = [self._column.by_cut(rows, float(cut)) for cut in cuts.values()]
-        steps = scorer.node_steps(lambda w: rows, rows)
+        steps, places = scorer.node_steps(lambda w: rows, rows), {}
         for index, (name, cut) in enumerate(cuts.items()):
-            steps += _cut_steps(scorer, Division(divisions, index), name, self._column.name, cut)
-        ranked = ranking(self.measure, {name: (name, 2) for name in cuts})
-        best, score = choice_steps(self.measure, Choice(tuple(cuts)), lambda w: ranked)
+            place = candidate(name, f"{name}: {self._column.name} < {short_decimal(cut)}")
+            steps += _cut_steps(scorer, Cuts(divisions, index), place)
+            places[name] = place, 2
+        ranked = scorer.ranking(places)
+        best, score = scorer.choice_steps(Choice(tuple(cuts)), lambda w: ranked)
         threshold = Step(
             "threshold",
             "Best threshold",
@@ -165,24 +160,21 @@ class ThresholdProblem(RecordsProblem, frozen=True, kw_only=True, tag="threshold
         ]
 
     def task(self) -> str:
-        measure = self.measure
+        criterion = self.criterion
         return (
-            f"Using {measure.title}, find the {measure.rank_noun} for each candidate, and give the "
-            "value of the best threshold."
+            f"Using {criterion.title}, find the {criterion.rank_noun} for each candidate, and "
+            "give the value of the best threshold."
         )
 
     def conventions(self) -> list[str]:
         return [*super().conventions(), CUT_CONVENTION]
 
-    def remarks(self, solution: Solution) -> list[Block]:
-        return self.averaging(solution, sorted(solution.key("best")))
+    def remarks(self, key: Key) -> list[Block]:
+        return pitfall(key, self.criterion, sorted(key.key("best")))
 
 
-def _cut_steps(
-    scorer: Scorer, at: Division, name: str, attribute: str, cut: Fraction
-) -> list[Step]:
-    section = f"{name}: {attribute} < {short_decimal(cut)}"
-    place = Place(prefix=name, name=name, children=("left", "right"), section=section)
+def _cut_steps(scorer: RowScorer, at: Cuts, place: Place) -> list[Step]:
+    key = dict(zip(("left", "right"), at.cuts[at.index], strict=True))
     return scorer.split_steps(
-        lambda w: w.apply(DIVIDE, lambda w, at: at.cuts[at.index], at), at.cuts[at.index], place
+        lambda w: w.apply(DIVIDE, lambda w, at: at.cuts[at.index], at), key, place
     )

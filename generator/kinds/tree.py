@@ -6,27 +6,28 @@ from random import Random
 from string import ascii_uppercase
 from typing import ClassVar, Self
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from generator.dealing.fairness import is_clear, least_lead, lies_apart
 from generator.dealing.recipe import Recipe
 from generator.engine.answers import Choice
-from generator.engine.arithmetic import Work
+from generator.engine.key import Key
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
-from generator.engine.steps import Mistake, Role, Step, Variant
+from generator.engine.steps import Mistake, Role, Step, Work, one_way
 from generator.errors import InputError
 from generator.figures.blocks import Block
 from generator.figures.diagrams import Node, draw_tree
 from generator.kinds.shared.recorded import RecordsProblem, class_count
+from generator.kinds.shared.scored import pitfall
 from generator.kinds.shared.split_draws import fair_scores
-from generator.text.stories import SETTINGS, tell
+from generator.text.stories import any_setting, tell
 from generator.text.wording import capital, listed
+from generator.trees.criterion import Place
 from generator.trees.records import Column, Records, Rows, numeric_column
 from generator.trees.roles import Ranking
-from generator.trees.scoring import Place, Scorer
+from generator.trees.scoring import RowScorer
 from generator.trees.search import Search
-from generator.trees.splits import choice_steps, ranking
 
 _RECORDS = ((8, 10), (10, 14), (14, 16))
 # A node is named by the turns that lead to it.
@@ -44,18 +45,15 @@ class Reached(Struct, frozen=True):
 
 INHERIT: Role[Reached] = Role("inherit")
 
-_STALE_PARENT = Mistake(
+_STALE_PARENT = one_way(
     "stale-parent",
     "Kept the old parent",
     "Used the impurity of the node above as a branch's parent, without recomputing it.",
-    (
-        Variant(
-            INHERIT,
-            lambda w, at: at.above,
-            "kept|keep the parent from the level above",
-            "A branch is a new parent, with only its own records",
-        ),
-    ),
+    INHERIT,
+    lambda w, at: at.above,
+    "You kept the parent from the level above",
+    "Did you keep the parent from the level above",
+    "A branch is a new parent, with only its own records",
 )
 
 
@@ -70,11 +68,7 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
 
     @classmethod
     def draw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
-        nodes, setting, classes = (
-            _NODES[recipe.difficulty],
-            rng.choice(SETTINGS),
-            class_count(recipe),
-        )
+        nodes, setting, classes = _NODES[recipe.difficulty], any_setting(rng), class_count(recipe)
         if classes > len(nodes) + 1:
             raise InputError(
                 f"This tree has {len(nodes) + 1} leaves, too few for {classes} classes."
@@ -92,7 +86,9 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
             )
             target = _outcomes(rng, leaves, story.classes, setting.amount)
             records = Records(columns, target, story.opening, story.unit)
-            problem = cls(records=records, nodes=nodes, criterion=recipe.criterion, log=recipe.log)
+            problem = cls(
+                records=records, nodes=nodes, criterion_id=recipe.criterion, log=recipe.log
+            )
             if problem._is_fair(plan, precision):
                 return problem
         return None
@@ -106,29 +102,31 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
         if not all(target.counts(rows[""])):
             return False
         split = tuple(sorted(target.counts(rows[side]) for side in "LR"))
-        if target.values and not fair_scores(split, self.criterion, self.log, precision):
+        if target.values and not fair_scores(split, self.criterion, precision):
             return False
 
         lead = least_lead(precision)
         for node, planted in plan.items():
             used = [plan[node[:depth]] for depth in range(len(node))]
             groups = {i: c.by_value(rows[node]) for i, c in enumerate(columns) if i not in used}
-            search = Search(self.measure, target, rows[node])
-            left = search.after(groups.pop(planted))
-            if not all(all(each) and search.after(each) - left >= lead for each in groups.values()):
+            search = Search(self.criterion, target, rows[node])
+            if not all(map(all, groups.values())):
+                return False
+            afters = {i: search.after(list(map(target.sums, each))) for i, each in groups.items()}
+            left = afters.pop(planted)
+            if any(after - left < lead for after in afters.values()):
                 return False
         # That settles it for class counts ranked by gain. Anything else needs the whole solution.
-        settled = bool(target.values) and self.measure.ranks_by == "gain"
+        settled = bool(target.values) and self.criterion.ranks_by == "gain"
         return settled or self._holds(plan, precision)
 
     def _holds(self, plan: dict[str, int], precision: Precision) -> bool:
         solution, root = Solution(self), ascii_uppercase[plan[""]]
         for node, planted in plan.items():
             best = f"{_prefix(node)}best"
-            scores = [solution.floats[s] for s in solution.trace.inputs[best] if "best" not in s]
-            if solution.key(best) != {ascii_uppercase[planted]} or not is_clear(
-                scores, least_lead(precision)
-            ):
+            read = [s for s in solution.trace.inputs[best] if not solution.steps[s].answer.decides]
+            clear = is_clear([solution.values[s] for s in read], least_lead(precision))
+            if solution.values[best] != {ascii_uppercase[planted]} or not clear:
                 return False
         return lies_apart(solution, precision, steps=(f"{root}.after", f"{root}.gain"))
 
@@ -143,8 +141,8 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
     def _columns(self) -> dict[str, Column]:
         return dict(zip(ascii_uppercase, self.records.attributes, strict=False))
 
-    def last_number(self) -> str:
-        return f"L.first.{self.measure.ranks_by}"
+    def sole_step(self) -> str:
+        return f"L.first.{self.criterion.ranks_by}"
 
     def steps(self) -> list[Step]:
         steps: dict[str, Step] = {}
@@ -154,7 +152,7 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
             steps |= {step.id: step for step in self._level(scorer, growth, node, key)}
         return list(steps.values())
 
-    def _level(self, scorer: Scorer, growth: "_Growth", node: str, key: Work) -> list[Step]:
+    def _level(self, scorer: RowScorer, growth: "_Growth", node: str, key: Work) -> list[Step]:
         prefix, columns = _prefix(node), self._columns
         at = f"node {node}" if node else "the root"
         title = f"Node {node} ({growth.conditions(key, node)})" if node else "The root"
@@ -166,42 +164,29 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
             rows: Rows = w.apply(INHERIT, lambda w, at: at.rows, reached)
             return rows
 
-        steps = scorer.node_steps(parent_rows, growth.rows(key, node), prefix)
-        opening = [
-            structs.replace(step, section=title, label=step.label.replace("the parent", at))
-            for step in steps
-        ]
-        steps = []
-        # Below the root an attribute is named by its place among those left, whichever they are.
-        slots = [prefix + slot for slot in (_ORDINALS if node else columns)][
-            : len(columns) - len(node)
-        ]
-        for index, slot in enumerate(slots):
-            letter = growth.remaining(key, node)[index]
+        top = Place(prefix=prefix, name=at, section=title)
+        steps = scorer.node_steps(parent_rows, growth.rows(key, node), top)
+        places = []
+        for index, letter in enumerate(growth.remaining(key, node)):
+            # Below the root an attribute is named by its place among those left, whichever it is.
             place = Place(
-                prefix=slot,
-                name="{}",
-                children=columns[letter].values,
+                prefix=f"{prefix}{_ORDINALS[index] if node else letter}.",
+                name=f"the {_ORDINALS[index]} attribute" if node else letter,
+                brief=letter,
+                suffix=f" at {node}" if node else "",
                 section=f"{capital(at)}, split on {letter}: {columns[letter].name}",
-                parent=f"{prefix}parent",
             )
             groups = growth.groups_of(node, index)
-            name = f"the {_ORDINALS[index]} attribute" if node else letter
-            steps += [
-                structs.replace(
-                    step, label=step.label.format(name), brief=step.label.format(letter)
-                )
-                for step in scorer.split_steps(groups, groups(key), place)
-            ]
+            named = dict(zip(columns[letter].values, groups(key), strict=True))
+            steps += scorer.split_steps(groups, named, place, top)
+            places.append((place, 2))
 
         def ranked(w: Work) -> Ranking:
-            letters = growth.remaining(w, node)
-            return ranking(self.measure, {a: (s, 2) for a, s in zip(letters, slots, strict=True)})
+            return scorer.ranking(dict(zip(growth.remaining(w, node), places, strict=True)))
 
         among = Choice(tuple(columns), tuple((c.name, letter) for letter, c in columns.items()))
-        steps += choice_steps(self.measure, among, ranked, prefix=prefix, section=steps[-1].section)
-        where = f" at {node}" if node else ""
-        return opening + [structs.replace(step, label=step.label + where) for step in steps]
+        closing = Place(prefix=prefix, suffix=place.suffix, section=place.section)
+        return steps + scorer.choice_steps(among, ranked, closing)
 
     def statement(self) -> list[Block]:
         candidates = listed(
@@ -216,7 +201,7 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
 
     def task(self) -> str:
         return (
-            f"Using {self.measure.title}, choose the best split at the root, and then at "
+            f"Using {self.criterion.title}, choose the best split at the root, and then at "
             f"{listed(self.nodes[1:])}."
         )
 
@@ -227,24 +212,20 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
         )
         return [*super().conventions(), order]
 
-    def remarks(self, solution: Solution) -> list[Block]:
-        growth, scorer, key = (
-            _Growth(self._columns, self.records.rows),
-            self.scorer,
-            solution.floats,
-        )
+    def remarks(self, key: Key) -> list[Block]:
+        growth, scorer = _Growth(self._columns, self.records.rows), self.scorer
 
         def drawn(node: str) -> Node:
-            rows = growth.rows(key, node)
+            rows = growth.rows(key.values, node)
             if node not in self.nodes:
-                return Node((scorer.leaf(rows), scorer.note(rows)))
-            column = self._columns[_chosen(key, node)]
+                return Node((scorer.leaf(rows), scorer.node(rows).note()))
+            column = self._columns[_chosen(key.values, node)]
             branches = tuple(
                 zip(column.values, (drawn(node + "L"), drawn(node + "R")), strict=True)
             )
-            return Node((column.name, scorer.note(rows)), branches, shaded=True)
+            return Node((column.name, scorer.node(rows).note()), branches, shaded=True)
 
-        return [draw_tree(drawn(""), "The tree"), *self.averaging(solution, [_chosen(key, "")])]
+        return [draw_tree(drawn(""), "The tree"), *pitfall(key, self.criterion, key.key("best"))]
 
 
 def _prefix(node: str) -> str:

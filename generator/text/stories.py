@@ -1,8 +1,10 @@
-"""Settings that make counts read like an exam question. All of them are invented."""
+"""Settings that make counts read like an exam question."""
 
 from random import Random
 
 from msgspec import Struct
+
+from generator.text.content import content
 
 
 class Attribute(Struct, frozen=True, forbid_unknown_fields=True):
@@ -19,132 +21,15 @@ class Story(Struct, frozen=True, forbid_unknown_fields=True):
     attributes: tuple[Attribute, ...] = ()
 
 
-class Setting(Struct, frozen=True):
-    """Any first few classes, and any first few values of an attribute, make sense together."""
-
+class Setting(Struct, frozen=True, forbid_unknown_fields=True):
     who: str
     unit: str
-    two_way: tuple[str, str]  # the target and its classes
-    many_way: tuple[str, str]
-    attributes: dict[str, str]
+    two_way: tuple[str, tuple[str, ...]]  # the target and its classes
+    many_way: tuple[str, tuple[str, ...]]
+    attributes: dict[str, tuple[str, ...]]
     measurement: tuple[str, int, int]  # a numeric attribute and its range
     amount: str  # a numeric outcome
 
-
-SETTINGS = (
-    Setting(
-        "An actuary",
-        "policies",
-        ("whether a motor policy has a claim", "claim, no claim"),
-        ("the type of claim on a motor policy", "collision, theft, glass, fire, flood"),
-        {
-            "Region": "North, South, East, West",
-            "Vehicle": "Sedan, Truck, Van, Coupe",
-            "Use": "Private, Business, Farm, Taxi",
-            "Channel": "Broker, Online, Phone, Bank",
-        },
-        ("Driver age", 20, 70),
-        "Claim cost",
-    ),
-    Setting(
-        "A credit analyst",
-        "loans",
-        ("whether a loan defaults", "default, repaid"),
-        ("how a loan ends", "repaid, default, refinanced, sold, settled"),
-        {
-            "Housing": "Owns, Rents, Family, Other",
-            "Purpose": "Car, Home, Study, Travel",
-            "Employment": "Salaried, Freelance, Retired, Student",
-            "Branch": "City, Suburb, Town, Online",
-        },
-        ("Income", 20, 95),
-        "Loss",
-    ),
-    Setting(
-        "A telephone company",
-        "customers",
-        ("whether a customer leaves", "left, stayed"),
-        ("what a customer does at renewal", "renewed, left, upgraded, downgraded, paused"),
-        {
-            "Contract": "Monthly, Annual, Prepaid, Two-year",
-            "Payment": "Card, Transfer, Cash, Voucher",
-            "Service": "Fibre, Mobile, Cable, Satellite",
-            "Sign-up": "Store, Web, Phone, Partner",
-        },
-        ("Tenure", 2, 48),
-        "Monthly spend",
-    ),
-    Setting(
-        "A clinic",
-        "patients",
-        ("whether a patient has influenza", "flu, no flu"),
-        ("a patient's diagnosis", "cold, flu, allergy, asthma, sinusitis"),
-        {
-            "Cough": "Dry, Wet, Absent, Nightly",
-            "Fever": "High, Mild, Absent, Recurring",
-            "Age group": "Adult, Child, Senior, Infant",
-            "Season": "Winter, Spring, Autumn, Summer",
-        },
-        ("Pulse", 55, 110),
-        "Days ill",
-    ),
-    Setting(
-        "A life insurer",
-        "policies",
-        ("whether a policy lapses", "lapsed, in force"),
-        ("a policy's status", "in force, lapsed, paid up, matured, converted"),
-        {
-            "Product": "Term, Whole life, Universal, Endowment",
-            "Billing": "Monthly, Annual, Quarterly, Weekly",
-            "Seller": "Agent, Direct, Bank, Employer",
-            "Area": "Urban, Rural, Suburban, Overseas",
-        },
-        ("Issue age", 20, 65),
-        "Years in force",
-    ),
-    Setting(
-        "A card issuer",
-        "payments",
-        ("whether a payment is fraudulent", "fraud, genuine"),
-        ("a payment's outcome", "cleared, declined, disputed, refunded, held"),
-        {
-            "Entry": "Chip, Online, Swipe, Keyed",
-            "Time": "Day, Night, Evening, Dawn",
-            "Merchant": "Retail, Travel, Fuel, Dining",
-            "Card": "Credit, Debit, Prepaid, Corporate",
-        },
-        ("Amount", 10, 95),
-        "Days to settle",
-    ),
-    Setting(
-        "A quality engineer",
-        "parts",
-        ("whether a part passes inspection", "passed, failed"),
-        ("the fault in a rejected part", "crack, dent, warp, scratch, rust"),
-        {
-            "Shift": "Day, Night, Evening, Weekend",
-            "Material": "Steel, Brass, Copper, Zinc",
-            "Process": "Cast, Forged, Milled, Pressed",
-            "Supplier": "Local, Import, In-house, Salvage",
-        },
-        ("Heat", 40, 95),
-        "Defects",
-    ),
-    Setting(
-        "An ecologist",
-        "seedlings",
-        ("whether a seedling survives its first year", "survived, died"),
-        ("the species of a seedling", "oak, pine, birch, maple, ash"),
-        {
-            "Soil": "Clay, Sand, Loam, Peat",
-            "Light": "Sun, Shade, Dappled, Edge",
-            "Slope": "North, South, East, West",
-            "Site": "Valley, Ridge, Plain, Shore",
-        },
-        ("Altitude", 10, 90),
-        "Height",
-    ),
-)
 
 _OPENINGS = (
     "{who} is growing a {tree} tree to predict {target}.",
@@ -154,6 +39,10 @@ _OPENINGS = (
 )
 
 
+def any_setting(rng: Random) -> Setting:
+    return rng.choice(list[Setting](content("stories", Setting).values()))
+
+
 def tell(
     rng: Random, classes: int, values: tuple[int, ...] = (), setting: Setting | None = None
 ) -> Story:
@@ -161,7 +50,7 @@ def tell(
 
     With no classes, the outcome is a number.
     """
-    setting = setting or rng.choice(SETTINGS)
+    setting = setting or any_setting(rng)
     target, names = setting.two_way if classes == 2 else setting.many_way
     target = target if classes else setting.amount.lower()
     tree = "classification" if classes else "regression"
@@ -169,9 +58,9 @@ def tell(
     return Story(
         rng.choice(_OPENINGS).format(who=setting.who, target=target, tree=tree),
         setting.unit,
-        tuple(names.split(", ")[:classes]),
+        names[:classes],
         tuple(
-            Attribute(name, tuple(choices.split(", ")[:count]))
+            Attribute(name, choices[:count])
             for (name, choices), count in zip(attributes, values, strict=True)
         ),
     )

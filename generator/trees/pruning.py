@@ -4,9 +4,8 @@ from collections.abc import Collection, Iterator, Mapping
 
 from msgspec import Struct
 
-from generator.engine.arithmetic import Work
-from generator.engine.steps import Mistake, Number, Role, Variant
-from generator.trees.splits import Counts
+from generator.engine.steps import Number, Role, Work, one_way
+from generator.trees.nodes import Counts
 
 
 class Subtree(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=True):
@@ -66,60 +65,55 @@ def least(w: Work, scores: Mapping[str, str]) -> Number:
 
 _COUNT_LEAVES = "The penalty counts the leaves"
 PRUNING_MISTAKES = (
-    Mistake(
+    one_way(
         "splits-for-leaves",
         "Counted splits for leaves",
         "Charged alpha for each split, which is one fewer than the leaves.",
-        (Variant(SIZE, lambda w, leaves: leaves - 1, "counted|count the splits", _COUNT_LEAVES),),
+        SIZE,
+        lambda w, leaves: leaves - 1,
+        "You counted the splits",
+        "Did you count the splits",
+        _COUNT_LEAVES,
         headline=True,
     ),
-    Mistake(
+    one_way(
         "nodes-for-leaves",
         "Counted every node",
         "Charged alpha for every node, not only for the leaves.",
-        (
-            Variant(
-                SIZE, lambda w, leaves: 2 * leaves - 1, "counted|count every node", _COUNT_LEAVES
-            ),
-        ),
+        SIZE,
+        lambda w, leaves: 2 * leaves - 1,
+        "You counted every node",
+        "Did you count every node",
+        _COUNT_LEAVES,
     ),
-    Mistake(
+    one_way(
         "no-penalty",
         "Left out the penalty",
         "Gave a subtree's cost without the penalty for its leaves.",
-        (
-            Variant(
-                PENALISE,
-                lambda w, at: at.cost,
-                "left|leave out the penalty",
-                "Add alpha for each leaf",
-            ),
-        ),
+        PENALISE,
+        lambda w, at: at.cost,
+        "You left out the penalty",
+        "Did you leave out the penalty",
+        "Add alpha for each leaf",
     ),
-    Mistake(
+    one_way(
         "link-over-leaves",
         "Divided by all the leaves",
         "Divided a link's rise in cost by the branch's leaves, not by the leaves removed.",
-        (
-            Variant(
-                LINK,
-                lambda w, at: (at.node - at.branch) / at.leaves,
-                "divided|divide by all {at.leaves} leaves of the branch",
-                "One leaf remains after pruning, so divide by one fewer",
-            ),
-        ),
+        LINK,
+        lambda w, at: (at.node - at.branch) / at.leaves,
+        "You divided by all {at.leaves} leaves of the branch",
+        "Did you divide by all {at.leaves} leaves of the branch",
+        "One leaf remains after pruning, so divide by one fewer",
     ),
-    Mistake(
+    one_way(
         "largest-for-smallest",
         "Chose the largest",
         "Chose the largest cost-complexity, or the strongest link.",
-        (
-            Variant(
-                LEAST,
-                lambda w, scores: w.best(scores),
-                "chose|choose the largest value",
-                "Pruning takes the smallest",
-            ),
-        ),
+        LEAST,
+        lambda w, scores: w.best(scores),
+        "You chose the largest value",
+        "Did you choose the largest value",
+        "Pruning takes the smallest",
     ),
 )

@@ -3,15 +3,22 @@
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property, lru_cache
+from itertools import chain, repeat
+from math import lcm
+from operator import mul
+from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from generator.engine.precision import short_decimal
 from generator.errors import InputError
 from generator.figures.blocks import Block, Gallery, Table
-from generator.trees.splits import Counts
+from generator.trees.nodes import Counts, Outcomes, Tally
 
 Rows = Sequence[int]
+# What adds up over rows: class counts or, in whole units, the size, sum and sum of squares.
+Sums = tuple[int, ...]
+_LISTED = 12  # more outcomes than this are worked from their sums, as a person would
 _ACROSS = 56  # the most letters of cells that fit across a card or a phone
 _DOWN = 9  # past this a table is set in two halves
 
@@ -31,6 +38,12 @@ class Column(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
     @cached_property
     def floats(self) -> list[float]:
         return list(map(float, self.cells))
+
+    @cached_property
+    def _units(self) -> tuple[int, list[int]]:
+        """A common denominator, and the numbers over it: whole numbers add exactly and fast."""
+        scale = lcm(*{number.denominator for number in self.numbers})
+        return scale, [each.numerator * (scale // each.denominator) for each in self.numbers]
 
     def by_value(self, rows: Rows, values: Iterable[str] | None = None) -> list[list[int]]:
         groups: dict[str, list[int]] = {value: [] for value in values or self.values}
@@ -62,6 +75,30 @@ class Column(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         if self.weights:
             return tuple(map(self.size, self.by_value(rows)))
         return tuple(map([self.cells[row] for row in rows].count, self.values))
+
+    def sums(self, rows: Rows) -> Sums:
+        if self.values:
+            return self.counts(rows)
+        units = [self._units[1][row] for row in rows]
+        parts = list(map(mul, units, self.weighing(rows)))
+        return self.size(rows), sum(parts), sum(map(mul, parts, units))
+
+    def summed(self, sums: Sums, real: type) -> Any:
+        """The node that has these sums, in floats or in fractions."""
+        if self.values:
+            return Tally(sums)
+        scale = self._units[0]
+        return Outcomes(sums[0], real(sums[1]) / scale, real(sums[2]) / scale**2)
+
+    def node(self, rows: Rows) -> Any:
+        """The `Tally` or the `Outcomes` of these rows."""
+        node = self.summed(self.sums(rows), Fraction)
+        if self.values or not rows:
+            return node
+        each = map(repeat, [self.numbers[row] for row in rows], self.weighing(rows))
+        floats = [self.floats[row] for row in rows]
+        values = tuple(chain(*each)) if node.size <= _LISTED else ()
+        return structs.replace(node, values=values, bounds=(min(floats), max(floats)))
 
 
 @lru_cache(maxsize=4096)

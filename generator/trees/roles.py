@@ -1,33 +1,19 @@
 """The roles in a split's formulas, each with its record and its right rule."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from msgspec import Struct
 
-from generator.engine.arithmetic import Work
-from generator.engine.steps import Number, Role
+from generator.engine.steps import Number, Role, Work
 from generator.text.wording import listed
-
-
-class Child(Struct, frozen=True, gc=False):
-    counts: Sequence[Number]
-    parent: Sequence[Number]
-
-    @property
-    def size(self) -> Number:
-        return sum(self.counts)
+from generator.trees.nodes import Tally
 
 
 class Share(Struct, frozen=True, gc=False):
     """One child among its siblings."""
 
+    size: Number
     sizes: Sequence[Number]
-    index: int
-
-    @property
-    def size(self) -> Number:
-        return self.sizes[self.index]
 
     @property
     def total(self) -> Number:
@@ -62,10 +48,10 @@ class Ranking(Struct, frozen=True, gc=False):
     children: Mapping[str, Sequence[str]]
 
 
-PROPORTIONS: Role[Child] = Role("proportions")
-IMPURITY: Role[Any] = Role("impurity")
+PROPORTIONS: Role[Tally] = Role("proportions")
 WEIGHT: Role[Share] = Role("weight")
-COMBINE: Role[Children] = Role("combine")
+WEIGH: Role[Children] = Role("weigh")
+ADD: Role[Children] = Role("add")
 GAIN: Role[Drop] = Role("gain")
 CHOOSE: Role[Ranking] = Role("choose")
 
@@ -75,16 +61,20 @@ def proportions(w: Work, counts: Sequence[Number]) -> list[Number]:
     return [w.ratio(count, size) for count in counts]
 
 
-def own_proportions(w: Work, at: Child) -> list[Number]:
-    return proportions(w, at.counts)
-
-
-def share_of_records(w: Work, at: Share) -> Number:
-    return w.ratio(at.size, at.total)
+def shares(w: Work, node: Tally) -> Sequence[Number]:
+    """A node's class proportions. Only a child's can be worked wrongly."""
+    if not node.parent:
+        return node.given or proportions(w, node.counts)
+    found: Sequence[Number] = w.apply(PROPORTIONS, lambda w, at: proportions(w, at.counts), node)
+    return found
 
 
 def weighted_sum(w: Work, at: Children) -> Number:
     return sum([w.noted(a * b) for a, b in zip(at.weights, at.impurities, strict=True)])
+
+
+def weighted_by_size(w: Work, at: Children) -> Number:
+    return weighted_sum(w, Children(at.sizes, proportions(w, at.sizes), at.impurities))
 
 
 def plain_sum(w: Work, at: Children) -> Number:
@@ -93,11 +83,3 @@ def plain_sum(w: Work, at: Children) -> Number:
 
 def plain_average(w: Work, at: Children) -> Number:
     return sum(at.impurities) / len(at.impurities)
-
-
-def decrease(w: Work, at: Drop) -> Number:
-    return at.parent - at.after
-
-
-def largest_score(w: Work, at: Ranking) -> Number:
-    return w.best(at.scores)

@@ -1,50 +1,18 @@
 """Means and residual sums of squares: what a regression tree has for proportions and impurity."""
 
 from collections.abc import Sequence
-from fractions import Fraction
-from itertools import chain, repeat
-from math import lcm
-from operator import mul
 
-from msgspec import Struct
+from msgspec import structs
 
-from generator.engine.arithmetic import Work
-from generator.engine.steps import Mistake, Number, Role, Variant
+from generator.engine.answers import Quantity
+from generator.engine.steps import Mistake, Number, Role, Step, Variant, Work, one_way
+from generator.trees.criterion import Node, NodeOf, Place, Summed, whose
 from generator.trees.mistakes import GAIN_MISTAKES
-from generator.trees.roles import COMBINE, IMPURITY, Children, plain_average
-
-# More outcomes than this are worked from their sums, as a person would.
-_LISTED = 12
-_ADD_THEM = "An RSS is a sum over records, so just add the children's"
-
-
-class Outcomes(Struct, frozen=True):
-    size: int
-    total: Fraction
-    squares: Fraction
-    values: Sequence[Fraction] = ()  # left out where there are many
-
-    @staticmethod
-    def of(values: Sequence[Fraction], weights: Sequence[int]) -> "Outcomes":
-        # Over a common denominator, since whole numbers add far faster than fractions do.
-        scale = lcm(*{value.denominator for value in values})
-        whole = [value.numerator * (scale // value.denominator) for value in values]
-        size, parts = sum(weights), list(map(mul, whole, weights))
-        total, squares = (
-            Fraction(sum(parts), scale),
-            Fraction(sum(map(mul, parts, whole)), scale**2),
-        )
-        listed = chain(*map(repeat, values, weights)) if size <= _LISTED else ()
-        return Outcomes(size, total, squares, list(listed))
-
-
-class Spread(Struct, frozen=True):
-    outcomes: Outcomes
-    mean: Number
-    parent: Outcomes | None = None
-
+from generator.trees.nodes import Outcomes
+from generator.trees.roles import ADD, plain_average, weighted_by_size
 
 MEAN: Role[Outcomes] = Role("mean")
+_ADD_THEM = "An RSS is a sum over records, so just add the children's"
 
 
 def mean(w: Work, at: Outcomes) -> Number:
@@ -53,75 +21,119 @@ def mean(w: Work, at: Outcomes) -> Number:
     return sum(map(w.number, at.values or [at.total])) / at.size
 
 
-def residual_squares(w: Work, at: Spread) -> Number:
-    outcomes = at.outcomes
-    if outcomes.values:
-        return sum([(w.number(y) - at.mean) ** 2 for y in outcomes.values])
-    if not outcomes.size:
-        return w.number(0)
-    return w.number(outcomes.squares) - w.number(outcomes.total) ** 2 / outcomes.size
-
-
 def _median(w: Work, at: Outcomes) -> Number | None:
     middle = sorted(at.values)[(at.size - 1) // 2 : at.size // 2 + 1]
-    return mean(w, Outcomes.of(middle, [1] * len(middle))) if middle else None
+    if len(middle) == 2:
+        return sum(map(w.number, middle)) / 2
+    return w.number(middle[0]) if middle else None
 
 
-def _about_parent(w: Work, at: Spread) -> Number | None:
-    if at.parent is None or not at.outcomes.values:
+def _squares(w: Work, at: Outcomes) -> Number:
+    if at.values and at.mean is not None:
+        return sum([(w.number(y) - at.mean) ** 2 for y in at.values])
+    return w.number(at.squares) - w.number(at.total) ** 2 / at.size
+
+
+def _about_parent(w: Work, at: Outcomes) -> Number | None:
+    if at.parent is None or not at.values:
         return None
-    return residual_squares(w, Spread(at.outcomes, w.number(at.parent.total / at.parent.size)))
+    return _squares(w, structs.replace(at, mean=w.number(at.parent.total / at.parent.size)))
 
 
-def _weighted(w: Work, at: Children) -> Number:
-    total = sum(at.sizes)
-    return sum([w.ratio(n, total) * rss for n, rss in zip(at.sizes, at.impurities, strict=True)])
+class Rss(Summed):
+    id, noun, title = "rss", "RSS", "RSS"
+    definition = (
+        "A leaf predicts the mean of its records, and its RSS is the sum of their squared "
+        "distances from that mean."
+    )
+    convention = (
+        "The RSS after a split is the sum of the children's, and the best split lowers it most."
+    )
+    pitfall = "Adding the children's mean squared errors"
+    gain_noun = rank_noun = "fall in RSS"
+    numeric = True
+    formula = staticmethod(_squares)
+
+    def range(self, whole: Outcomes) -> Quantity:
+        least, most = whole.bounds
+        return Quantity(0, whole.size * (most - least) ** 2 / 4, as_fraction=False)
+
+    def node_steps(
+        self, place: Place, child: int, node: NodeOf, whole: Outcomes, note: str = ""
+    ) -> list[Step]:
+        middle = place.step(
+            f"mean{child or ''}",
+            f"Mean of {whose(child)}",
+            Quantity(*whole.bounds, as_fraction=False),
+            lambda w: w.noted(w.apply(MEAN, mean, node(w))),
+            ask=place.detail,
+            note=note,
+        )
+
+        def with_mean(w: Work) -> Node:
+            return structs.replace(node(w), mean=w[middle.id])
+
+        return [middle, *super().node_steps(place, child, with_mean, whole)]
+
+    def catalogue(self) -> Sequence[Mistake]:
+        return (
+            one_way(
+                "mse-for-rss",
+                "Divided the RSS by the size",
+                "Gave each node's mean squared error as its RSS, and added those without weights.",
+                self.role,
+                lambda w, at: _squares(w, at) / at.size,
+                "You divided the squared residuals by their number",
+                "Did you divide the squared residuals by their number",
+                "The RSS is their plain sum",
+                headline=True,
+            ),
+            _AVERAGED,
+            one_way(
+                "parent-mean",
+                "Used the parent's mean",
+                "Measured a child's residuals from the parent's mean, so the RSS doesn't fall.",
+                self.role,
+                _about_parent,
+                "You measured a child's residuals from the parent's mean",
+                "Did you measure a child's residuals from the parent's mean",
+                "Each child has a mean of its own",
+            ),
+            _MEDIAN_FOR_MEAN,
+            *GAIN_MISTAKES,
+        )
 
 
-MEDIAN_FOR_MEAN = Mistake(
+_AVERAGED = Mistake(
+    "averaged-rss",
+    "Averaged the children's RSS",
+    "Averaged the children's RSS, with or without weights, where it should be added.",
+    (
+        Variant(
+            ADD,
+            plain_average,
+            "You averaged the children's RSS",
+            "Did you average the children's RSS",
+            _ADD_THEM,
+            "plain",
+        ),
+        Variant(
+            ADD,
+            weighted_by_size,
+            "You weighted the children's RSS by size",
+            "Did you weight the children's RSS by size",
+            _ADD_THEM,
+            "weighted",
+        ),
+    ),
+)
+_MEDIAN_FOR_MEAN = one_way(
     "median-for-mean",
     "Took the median",
     "Predicted a leaf's median in place of its mean.",
-    (Variant(MEAN, _median, "took|take the median", "A leaf predicts its mean"),),
-)
-
-RSS_MISTAKES = (
-    Mistake(
-        "mse-for-rss",
-        "Divided the RSS by the size",
-        "Gave each node's mean squared error as its RSS, and added those without weights.",
-        (
-            Variant(
-                IMPURITY,
-                lambda w, at: residual_squares(w, at) / at.outcomes.size,
-                "divided|divide the squared residuals by their number",
-                "The RSS is their plain sum",
-            ),
-        ),
-        headline=True,
-    ),
-    Mistake(
-        "averaged-rss",
-        "Averaged the children's RSS",
-        "Averaged the children's RSS, with or without weights, where it should be added.",
-        (
-            Variant(COMBINE, plain_average, "averaged|average the children's RSS", _ADD_THEM),
-            Variant(COMBINE, _weighted, "weighted|weight the children's RSS by size", _ADD_THEM),
-        ),
-    ),
-    Mistake(
-        "parent-mean",
-        "Used the parent's mean",
-        "Measured a child's residuals from the parent's mean, so the RSS doesn't fall.",
-        (
-            Variant(
-                IMPURITY,
-                _about_parent,
-                "measured|measure a child's residuals from the parent's mean",
-                "Each child has a mean of its own",
-            ),
-        ),
-    ),
-    MEDIAN_FOR_MEAN,
-    *GAIN_MISTAKES,
+    MEAN,
+    _median,
+    "You took the median",
+    "Did you take the median",
+    "A leaf predicts its mean",
 )

@@ -9,6 +9,7 @@ from functools import cache
 
 from msgspec import Struct
 
+from generator.engine.steps import StepId
 from grader.classwork.papers import Paper
 
 # The chance that any student at all in an honest class is listed.
@@ -38,7 +39,7 @@ class Resemblance(Struct, frozen=True):
 
 
 def resemblances(
-    papers: Sequence[Paper], asked: Sequence[str], keys: Keys, margin: float
+    papers: Sequence[Paper], asked: Sequence[StepId], keys: Keys, margin: float
 ) -> list[Resemblance]:
     columns = {
         step: index
@@ -47,14 +48,14 @@ def resemblances(
     }
 
     @cache
-    def ranked(step: str) -> tuple[Sequence[float], list[str]]:
+    def ranked(step: StepId) -> tuple[Sequence[float], list[str]]:
         versions = sorted(keys, key=lambda version: keys[version][columns[step]])
         return array("d", (keys[version][columns[step]] for version in versions)), versions
 
     found = []
     for paper in papers:
         wrong = {step: value for step, value in paper.unexplained.items() if step in columns}
-        matches: dict[str, dict[str, float]] = defaultdict(dict)
+        matches: dict[str, dict[StepId, float]] = defaultdict(dict)
         for step, value in wrong.items():
             values, versions = ranked(step)
             start, end = bisect_left(values, value - margin), bisect_right(values, value + margin)
@@ -64,15 +65,16 @@ def resemblances(
         if matches:
             version = max(matches, key=lambda each: len(matches[each]))
             if _chance(matches[version], list(wrong)) * len(papers) * len(keys) < _FALSE_ALARM:
-                found.append(Resemblance(paper.student, version, [*matches[version]], len(wrong)))
+                steps = list(map(str, matches[version]))
+                found.append(Resemblance(paper.student, version, steps, len(wrong)))
     return found
 
 
-def _chance(matched: Mapping[str, float], wrong: Sequence[str]) -> float:
+def _chance(matched: Mapping[StepId, float], wrong: Sequence[StepId]) -> float:
     """A bound on the chance that so many of these wrong answers match one given version."""
-    by_question: dict[str, list[float]] = defaultdict(list)
+    by_question: dict[int, list[float]] = defaultdict(list)
     for step, chance in matched.items():
-        by_question[step.partition(".")[0]].append(chance)
+        by_question[step.question].append(chance)
     counted = [p for chances in by_question.values() for p in sorted(chances)[:_FREE_NUMBERS]]
     ways = math.log(math.comb(len(wrong), len(matched)))
     return math.exp(min(0, ways + sum(map(math.log, counted))))

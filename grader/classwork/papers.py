@@ -12,6 +12,7 @@ from generator.assignment import Person
 from generator.engine.answers import Answer
 from generator.engine.precision import tidy
 from generator.engine.solution import Solution
+from generator.engine.steps import StepId
 from generator.settings import Marking, Verdict
 from grader.classwork.scripts import Script
 from grader.intake.mangled import date_readings, lost_its_comma
@@ -35,7 +36,7 @@ class Paper(Struct, frozen=True):
     version: str
     questions: dict[int, tuple[float, float]]  # points earned, and out of; none if voided
     outcomes: tuple[Outcome, ...]  # for the steps that count, in order
-    unexplained: dict[str, float]  # the wrong numbers that no mistake explains, by step
+    unexplained: dict[StepId, float]  # the wrong numbers that no mistake explains, by step
     review: list[Item]
     notes: list[Item]
     packed: bytes  # the marks as compressed JSON, so that a class of thousands stays small
@@ -74,7 +75,7 @@ class Paper(Struct, frozen=True):
 
 class _Marked(Struct):
     student: str
-    marks: dict[str, Mark] = {}
+    marks: dict[StepId, Mark] = {}
     review: list[Item] = []
     notes: list[Item] = []
 
@@ -82,26 +83,19 @@ class _Marked(Struct):
 _outcome = cache(Outcome)
 
 
-def counted_steps(asked: Sequence[str], voided: Collection[int]) -> list[str]:
-    """The steps that a paper's outcomes are for."""
-    return [step for step in asked if int(step[1 : step.index(".")]) not in voided]
-
-
 def mark_script(
     script: Script, solutions: Sequence[Solution], marking: Marking, voided: Collection[int]
-) -> tuple[Paper, dict[str, Mark]]:
-    """The paper, and its marks by step, as Q1.A.gain."""
+) -> tuple[Paper, dict[StepId, Mark]]:
     marked, questions = _Marked(script.person.key), {}
-    marks, order = marked.marks, list[str]()
+    marks, order = marked.marks, list[StepId]()
     for number, solution in enumerate(solutions, 1):
         if number not in voided:
-            _mark_question(marked, script, f"Q{number}.", solution, marking)
-            worth = {
-                (s := f"Q{number}.{step}"): marking.points_for(s) for step in solution.problem.asked
-            }
+            steps = [StepId(number, step) for step in solution.problem.asked]
+            _mark_question(marked, script, steps, solution, marking)
+            worth = {step: marking.points_for(step) for step in steps}
             earned = sum(marks[step].credit * points for step, points in worth.items())
             questions[number] = earned, sum(worth.values())
-            order += worth
+            order += steps
     outcomes = [
         _outcome(m.verdict, m.mistakes[0] if m.mistakes else "", m.credit)
         for m in map(marks.__getitem__, order)
@@ -111,7 +105,8 @@ def mark_script(
         for step, mark in marks.items()
         if mark.verdict == "wrong" and isinstance(mark.said, Figure)
     }
-    packed = zlib.compress(msgspec.json.encode({s: mark.to_dict() for s, mark in marks.items()}), 1)
+    plain = {str(step): mark.to_dict() for step, mark in marks.items()}
+    packed = zlib.compress(msgspec.json.encode(plain), 1)
     paper = Paper(
         script.person,
         script.version.id,
@@ -126,14 +121,15 @@ def mark_script(
 
 
 def _mark_question(
-    paper: _Marked, script: Script, prefix: str, solution: Solution, marking: Marking
+    paper: _Marked, script: Script, steps: Sequence[StepId], solution: Solution, marking: Marking
 ) -> None:
     submission = script.submission
     answers, rulings, doubts, dates = {}, {}, {}, {}
-    for step in solution.problem.asked:
-        text = answers[step] = submission.answers.get(prefix + step, "")
-        if prefix + step in script.rulings:
-            rulings[step] = script.rulings[prefix + step]
+    ids = {each.step: each for each in steps}
+    for step, name in zip(ids, map(str, steps), strict=True):
+        text = answers[step] = submission.answers.get(name, "")
+        if name in script.rulings:
+            rulings[step] = script.rulings[name]
         if submission.from_cells and not _is_decided(rulings.get(step), reading=True):
             recovered, doubt = _unmangled(text, solution.steps[step].answer)
             if recovered:
@@ -142,7 +138,7 @@ def _mark_question(
                 doubts[step] = doubt
 
     for step, mark in mark_problem(solution, answers, marking, rulings).items():
-        name = prefix + step
+        name = str(ids[step])
         if step in dates:
             note = f"A spreadsheet turned this into a date; it was read as {mark.answer}."
             paper.notes.append(Item(paper.student, name, note, dates[step], submission.source))
@@ -152,7 +148,7 @@ def _mark_question(
         ):
             reason = doubts.get(step, mark.cause)
             paper.review.append(Item(paper.student, name, reason, mark.answer, submission.source))
-        paper.marks[name] = mark
+        paper.marks[ids[step]] = mark
 
 
 def _is_decided(ruling: Ruling | None, *, reading: bool = False) -> bool:

@@ -57,7 +57,7 @@ def decoded(data: bytes, encoding: str | None = None) -> str:
     except LookupError:
         raise InputError(f"There is no encoding {encoding!r}. Try utf-8 or cp1252.") from None
     except UnicodeError:
-        raise InputError(f"It is not text in {encoding}. Name another with --encoding.") from None
+        raise InputError(f"It is not text in {encoding}. Name another with `encoding`.") from None
 
 
 def read_sheets(name: str, data: bytes, encoding: str | None = None) -> dict[str, list[Row]]:

@@ -20,7 +20,7 @@ def judge_choice(claim: Claim, own: OwnValues) -> Finding:
     said, value = claim.said, claim.value
     if value == TIE and isinstance(answer, Choice):
         ties = [names for names in (key, *(names for _, names in theirs)) if len(names) > 1]
-        said = value = ties[0] if ties else frozenset(answer.options)
+        said = value = ties[0] if ties else frozenset(answer.names)
 
     def agrees(outcome: Any) -> bool:
         return bool(answer.agree(value, outcome))  # type: ignore[union-attr]

@@ -6,9 +6,10 @@ from fractions import Fraction
 from msgspec import Struct
 
 from generator.engine.answers import Choice, Quantity
-from generator.engine.arithmetic import UNWORKABLE, Traced
-from generator.engine.precision import WORKING_PLACES, decimal, short_decimal
-from generator.engine.solution import Solution, differs
+from generator.engine.arithmetic import Traced
+from generator.engine.precision import WORKING_PLACES, decimal, differs, short_decimal
+from generator.engine.solution import Solution
+from generator.engine.steps import UNWORKABLE
 from generator.engine.terms import Term, fraction, term
 from generator.text.wording import listed
 from grader.marking.findings import Finding, Route
@@ -58,7 +59,11 @@ def _cause(solution: Solution, step: str, found: Mapping[str, Finding]) -> str:
         case "imprecise":
             return _imprecision(solution, step, finding)
     answer, value = solution.steps[step].answer, finding.value
-    if isinstance(answer, Quantity) and isinstance(value, float) and not answer.possible(value):
+    if (
+        isinstance(answer, Quantity)
+        and isinstance(finding.said, Figure)
+        and not answer.possible(value)
+    ):
         side, bound = ("less", answer.low) if value < answer.low else ("more", answer.high)
         return f"This can't be {side} than {short_decimal(float(bound), 4)}."
     return "This is not right."
@@ -80,12 +85,12 @@ def _mistake(
     route = finding.route
     assert route.variant is not None
     origin, at = _origin(solution, step, route)
-    did = route.variant.said(at, asking=finding.unsure)
     working = _worked(solution, origin, route, found)
     if not finding.unsure:
-        cause = f"You {did}{working}."
+        cause = f"{route.variant.told.format(at=at)}{working}."
     else:
-        cause = f"Did you {did}?" + (f" That gives{working}." if working else "")
+        cause = f"{route.variant.asked.format(at=at)}?"
+        cause += f" That gives{working}." if working else ""
     if origin != step:
         yours = f"your {as_read(finding.said)}" if isinstance(finding.said, Figure) else "yours"
         cause += f" That error in “{solution.steps[origin].label}” leads to {yours}."
@@ -94,7 +99,7 @@ def _mistake(
     sound = Route(route.known)
     advice = route.variant.fix.format(at=at)
     remedy = f"{advice}{_worked(solution, origin, sound, found)}."
-    astray = differs(sound.value(solution, origin), solution.floats[origin])
+    astray = differs(sound.value(solution, origin), solution.values[origin])
     shown = origin == step and not astray and isinstance(solution.steps[step].answer, Quantity)
     return Explanation(cause, remedy if shown else f"{remedy} {right}", f"{advice}.")
 
@@ -102,7 +107,7 @@ def _mistake(
 def _origin(solution: Solution, step: str, route: Route) -> tuple[str, object]:
     """The first step, on the way to this one, that the mistake changed, and its record there."""
     assert route.variant is not None
-    trace = Traced(solution.steps, route.known)
+    trace = Traced(solution.work(None, route.known))
     trace[step]
     mistaken, sound = route.work(solution), Route(route.known).work(solution)
     # Back from this step, along only the values that the mistake changed.
@@ -125,7 +130,7 @@ def _worked(solution: Solution, step: str, route: Route, found: Mapping[str, Fin
         earlier: as_read(finding.said)
         for earlier, finding in found.items()
         if route.known and isinstance(finding.said, Figure)
-        if route.known.get(earlier) == finding.value
+        if route.known.get(earlier) == solution.real(finding.value)
     }
     try:
         working, value = solution.working(step, work, typed)[0], work[step]
@@ -136,10 +141,10 @@ def _worked(solution: Solution, step: str, route: Route, found: Mapping[str, Fin
         return ""
     if answer.decides:
         return "" if working.is_literal else f": {working}"
-    if not differs(value, solution.floats[step]):
+    if not differs(value, solution.values[step]):
         result = solution.answer(step)
     elif isinstance(answer, Quantity):
-        result = decimal(float(value), max(solution.places, WORKING_PLACES))
+        result = decimal(value, max(solution.places, WORKING_PLACES))
     else:
         result = solution.typed(step, value)
     if working.is_literal:

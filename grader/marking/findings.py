@@ -7,9 +7,10 @@ from typing import Any
 from msgspec import Struct
 
 from generator.engine.answers import Count, Names, Quantity, Value
-from generator.engine.arithmetic import UNWORKABLE, Traced, Work
-from generator.engine.solution import Solution, differs
-from generator.engine.steps import Mistake, Variant
+from generator.engine.arithmetic import Traced
+from generator.engine.precision import differs
+from generator.engine.solution import Solution
+from generator.engine.steps import UNWORKABLE, Mistake, Variant, Work
 from generator.settings import Verdict
 from grader.typed.readings import Figure
 
@@ -24,8 +25,8 @@ class Route(Struct, frozen=True):
 
     def work(self, solution: Solution) -> Work:
         if self.known is not None:
-            return Work(solution.steps, self.variant, self.known)
-        return solution.floats if self.variant is None else solution.mistaken(self.variant)
+            return solution.work(self.variant, self.known)
+        return solution.values if self.variant is None else solution.mistaken(self.variant)
 
     def value(self, solution: Solution, step: str) -> Any:
         """None where the formula can't be worked on these numbers."""
@@ -51,9 +52,9 @@ class Finding(Struct, frozen=True):
     branch: bool = False
 
     @property
-    def value(self) -> Value | None:
+    def value(self) -> Any:
         if isinstance(self.said, Figure):
-            return float(self.said.value)
+            return self.said.value
         return self.matched if self.said is None else self.said
 
 
@@ -66,7 +67,7 @@ def count_slips(solution: Solution, found: Mapping[str, Finding]) -> int:
             by_one = (
                 isinstance(answer, Count)
                 and value is not None
-                and abs(value - solution.floats[step]) == 1
+                and abs(value - solution.values[step]) == 1
             )
             slips, miscounts = slips + (not by_one), miscounts + by_one
     # One record tallied in the wrong place puts two counts out by one.
@@ -80,13 +81,14 @@ class OwnValues:
         self, solution: Solution, step: str, found: Mapping[str, Finding], *, trust_slip: bool
     ) -> None:
         self.found, choosing = found, solution.steps[step].answer.decides
+        self._solution = solution
         self.usable = {
-            earlier: finding.value
+            earlier: as_worked(solution, finding.value)
             for earlier, finding in found.items()
             if _is_usable(solution, earlier, finding, trust_slip)
             and (choosing or not is_empty(solution, earlier, finding))
         }
-        self.trace = Traced(solution.steps, self.usable)
+        self.trace = Traced(solution.work(None, self.usable))
         try:
             self.trace[step]
         except UNWORKABLE:
@@ -110,7 +112,7 @@ class OwnValues:
         if not self.read:
             return
         both = {
-            step: (self.usable[step], matched)
+            step: (self.usable[step], as_worked(self._solution, matched))
             for step in self.read
             if (matched := self.found[step].matched) is not None
             and differs(matched, self.usable[step])
@@ -121,6 +123,11 @@ class OwnValues:
             mixed = islice(product(*both.values()), 1, min(_MOST_MIXES, 2 ** len(both) - 1))
             for values in mixed:
                 yield self.usable | dict(zip(both, values, strict=True))
+
+
+def as_worked(solution: Solution, value: Any) -> Any:
+    """A value in the numbers that the solution's quick arithmetic uses."""
+    return value if isinstance(value, frozenset) else solution.real(value)
 
 
 def is_empty(solution: Solution, step: str, finding: Finding) -> bool:
@@ -135,7 +142,7 @@ def zero_shows_no_work(answer: object) -> bool:
 
 def _is_usable(solution: Solution, step: str, finding: Finding, trust_slip: bool) -> bool:
     """Follow-through must not pay for invention."""
-    value: Any = finding.value
+    value = finding.value
     if value is None:
         return False
     if finding.verdict != "wrong":

@@ -1,21 +1,19 @@
 """Marks the asked steps of one problem."""
 
-import re
 from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct, structs
 
-from generator.engine.answers import Choice, Members, Names, Quantity
-from generator.engine.precision import decimal
-from generator.engine.problem import OPTION_LETTERS
+from generator.engine.answers import Names, Quantity
 from generator.engine.solution import Solution
 from generator.settings import Marking, Verdict
 from grader.marking.choices import judge_choice
 from grader.marking.feedback import as_read, explain
 from grader.marking.findings import Finding, OwnValues, count_slips
 from grader.marking.values import Claim, judge_value
-from grader.typed.names import TIE
+from grader.typed.numbers import Reading
+from grader.typed.options import chosen_option
 from grader.typed.reader import read
 from grader.typed.readings import LONGEST_ANSWER, Figure, Unreadable
 
@@ -49,7 +47,7 @@ class Mark(Struct, frozen=True, gc=False):
     def read_as(self) -> str:
         if isinstance(self.said, Figure):
             return str(as_read(self.said))
-        return " and ".join(sorted(self.said or ()))
+        return "" if self.said is None else " and ".join(sorted(self.said)) or "none"
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -105,12 +103,10 @@ def _reading(solution: Solution, step: str, text: str, marking: Marking) -> _Rea
     problem, answer = solution.problem, solution.steps[step].answer
     try:
         if problem.options and len(text) <= LONGEST_ANSWER:
-            return read(_option(text, problem.options), answer)
-        said = read(text, answer, problem.log)
+            return read(chosen_option(text, problem.options, answer), answer)
+        said = read(text, answer, Reading(problem.log_base, marking.slack))
     except Unreadable as error:
         return error
-    if said == TIE and not isinstance(answer, Choice) and isinstance(answer, Members):
-        return Unreadable("Name each value on one side of the split.")
     if isinstance(said, Figure) and marking.accept != "any":
         if said.shape == "working":
             return Unreadable("Give the number alone, with no working.")
@@ -118,24 +114,6 @@ def _reading(solution: Solution, step: str, text: str, marking: Marking) -> _Rea
         if needed and not said.lowest and solution.fraction(step) is not None:
             return Unreadable("Give an exact fraction in lowest terms.")
     return said
-
-
-def _option(text: str, options: tuple[str, ...]) -> str:
-    """The value behind a chosen letter. The value itself will do, or both if they agree."""
-    letters, named = tuple(OPTION_LETTERS[: len(options)]), set()
-    words, figure = re.split(r"(?=[-−.]?\d)|$", text, maxsplit=1)
-    if figure and isinstance(said := read(figure.rstrip(") "), Quantity()), Figure):
-        places = len(options[0].partition(".")[2])
-        named |= {decimal(said.value, places)}
-    if not figure or any(map(str.isalpha, words)):
-        chosen = read(words.rstrip("(=: "), Choice(letters))
-        if chosen is None:
-            return ""
-        assert isinstance(chosen, frozenset)
-        named |= {dict(zip(letters, options, strict=True)).get(name, "") for name in chosen}
-    if len(named) > 1 or not named <= set(options):
-        raise Unreadable("It doesn't name one of the options.")
-    return named.pop()
 
 
 def _findings(
@@ -155,7 +133,7 @@ def _findings(
         else:
             finding = _judge(solution, step, said, marking, found, trust_slip)
         if step in rulings:
-            finding = _ruled(finding, rulings[step], solution.key(step))
+            finding = _ruled(finding, rulings[step], solution.values[step])
         found[step] = finding
     return found
 

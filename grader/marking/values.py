@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from generator.engine.answers import Names, Quantity
-from generator.engine.arithmetic import UNWORKABLE, Noting, Rounding
-from generator.engine.precision import DUST, Precision, rounded, same
-from generator.engine.solution import Solution, differs
-from generator.engine.steps import Mistake
-from generator.trees.mistakes import EARLY_ROUNDING
+from generator.engine.arithmetic import EARLY_ROUNDING, ByHand, Hand
+from generator.engine.precision import DUST, WORKING_PLACES, Precision, differs, rounded, same
+from generator.engine.solution import Solution
+from generator.engine.steps import UNWORKABLE, Mistake
+from generator.settings import Verdict
 from grader.marking.findings import KEY, Finding, OwnValues, Route, zero_shows_no_work
 from grader.typed.readings import Figure
 
 NEAR = 0.001
-# Rounding on the way moves no hand-sized result by more than this many tolerances.
+# Rounding on the way moves no result by more than this many tolerances for each unit of its range.
 _DRIFT = 50
 
 _Lead = tuple[Mistake, Route, Any]
@@ -27,14 +27,18 @@ class Claim:
     ) -> None:
         self.solution, self.step, self.said, self.precision = solution, step, said, precision
         self.answer = solution.steps[step].answer
-        self.value: Any = float(said.value) if isinstance(said, Figure) else said
+        self.value: Any = solution.real(said.value) if isinstance(said, Figure) else said
         # A fraction can't be exact about an irrational value, so there it is a decimal.
         self.exact = isinstance(said, Figure) and said.exact and solution.fraction(step) is not None
 
     def is_key(self) -> bool:
-        if self.exact and isinstance(self.said, Figure) and isinstance(self.answer, Quantity):
-            return self.said.value == self.solution.fraction(self.step)
-        return self.matches(KEY, self.solution.floats[self.step])
+        solution, step = self.solution, self.step
+        if not (isinstance(self.said, Figure) and isinstance(self.answer, Quantity)):
+            return self.matches(KEY, solution.key(step))
+        if self.exact:
+            return self.said.value == solution.fraction(step)
+        clearly = abs(self.value - solution.values[step]) + solution.near < self.precision.margin
+        return clearly or self._is_within(KEY, float(abs(self.said.value - solution.key(step))))
 
     def matches(self, route: Route, value: Any) -> bool:
         if value is None:
@@ -43,11 +47,13 @@ class Claim:
             return self.answer.agree(self.value, value)
         if self.exact:
             return same(self.value, value)
-        margin, gap = self.precision.margin + DUST, abs(self.value - value)
-        if gap <= margin or gap > _DRIFT * margin:
-            return bool(gap <= margin)
-        places = self.precision.working_places
-        return any(self._by_hand(route, hand, places) for hand in (Rounding, Noting))
+        return self._is_within(route, abs(self.value - value))
+
+    def _is_within(self, route: Route, gap: float) -> bool:
+        margin = self.precision.margin + DUST
+        if gap <= margin or gap > _DRIFT * margin * self.answer.scale:
+            return gap <= margin
+        return any(self._by_hand(route, hand) for hand in self.solution.hands)
 
     def rounds(self, value: float, places: int, *, cut: bool = False) -> bool:
         return same(self.value, rounded(value, places, cut=cut))
@@ -56,19 +62,19 @@ class Claim:
         sound = route.value(self.solution, self.step)
         if sound is None or self.matches(route, sound):
             return False
-        return any(self._by_hand(route, Noting, 2, cut=cut) for cut in (False, True))
+        return any(self._by_hand(route, Hand(2, cut=cut)) for cut in (False, True))
 
-    def _by_hand(self, route: Route, hand: type[Noting], places: int, *, cut: bool = False) -> bool:
-        work = hand(self.solution.steps, route.variant, route.known).to(places, cut=cut)
+    def _by_hand(self, route: Route, hand: Hand) -> bool:
+        work = ByHand(self.solution.work(route.variant, route.known), hand)
         try:
-            return bool(abs(self.value - float(work[self.step])) <= self.precision.margin + DUST)
+            return bool(abs(self.value - work[self.step]) <= self.precision.margin + DUST)
         except UNWORKABLE:
             return False
 
 
 def judge_value(claim: Claim, own_values: Callable[[], OwnValues]) -> Finding:
     solution, step, said = claim.solution, claim.step, claim.said
-    key = solution.floats[step]
+    key = solution.values[step]
     if claim.is_key():
         return Finding("correct", said, key)
 
@@ -90,21 +96,20 @@ def judge_value(claim: Claim, own_values: Callable[[], OwnValues]) -> Finding:
     return Finding("wrong", said)
 
 
-def _is_empty(claim: Claim) -> bool:
-    return zero_shows_no_work(claim.answer) and not claim.value
-
-
 def _carried(claim: Claim, own: OwnValues) -> Finding | None:
     # On a branch of the student's own, a gain of 0 can be the true one.
     no_zero = zero_shows_no_work(claim.answer) and not own.on_a_branch
-    if not own.astray or (no_zero and not claim.value):
+    # Right answers to fewer places than the working needs are no base to work on from.
+    rough = not own.astray and claim.precision.places < WORKING_PLACES
+    if rough or (no_zero and not claim.value):
         return None
     for known in own.mixes():
         for variant in (None, *claim.solution.problem.sound_variants()):
             route = Route(known, variant)
             value = route.value(claim.solution, claim.step)
             if claim.matches(route, value) and not (no_zero and same(value, 0)):
-                return Finding("carried", claim.said, value, route, branch=own.on_a_branch)
+                verdict: Verdict = "carried" if own.astray else "correct"
+                return Finding(verdict, claim.said, value, route, branch=own.on_a_branch)
     return None
 
 
@@ -121,8 +126,8 @@ def _leads(claim: Claim, own: OwnValues) -> Iterator[_Lead]:
                     value = route.value(solution, step)
                     if value is not None and sound is not None and differs(value, sound):
                         yield mistake, route, value
-    for mistake, variant, value in solution.traps(step):
-        if differs(value, solution.floats[step]):
+    for mistake, variant, value in solution.mistakes_at(step):
+        if differs(value, solution.values[step]):
             yield mistake, Route(None, variant), value
 
 
@@ -138,10 +143,11 @@ def _mistaken(
 
 
 def _imprecise(claim: Claim, own: OwnValues) -> Finding | None:
-    key = claim.solution.floats[claim.step]
+    key = claim.solution.values[claim.step]
     routes = [KEY, *map(Route, own.mixes())]
     # A gain that rounding has wiped out is no half of an answer.
-    if not _is_empty(claim) and any(map(claim.rounded_early, routes)):
+    wiped_out = zero_shows_no_work(claim.answer) and not claim.value
+    if not wiped_out and any(map(claim.rounded_early, routes)):
         return Finding("imprecise", claim.said, key, mistakes=(EARLY_ROUNDING,))
     if abs(claim.value - key) <= NEAR + DUST or any(
         claim.rounds(key, places, cut=cut)

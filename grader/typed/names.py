@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from generator.engine.answers import Members, Names
+from generator.engine.answers import Choice, Members, Names, Subset
 from generator.text.wording import listed
 from grader.typed.readings import Unreadable
 
@@ -22,6 +23,8 @@ _SUBSCRIPT = re.compile(r"(?<=\b[a-z])_(?=\d)")
 _ASIDE = re.compile(r"([^(:]+)[(:](.*)")
 _DOUBT = re.compile(r"\b(?:not|no|or|worse|worst|tie|tied)\b")
 _NUMBER = re.compile(r"\d*[.,]\d+|\d+/\d+")
+_AROUND_A_SET = {"and", "are", "both", "correct", "is", "just", "of", "only", "statement", "true"}
+_AROUND_A_SET |= {"statements", "the", "them", "these", "above"}
 _FILLER = set(
     """
     and answer are attribute best better bigger biggest by candidate candidates choice choose
@@ -41,18 +44,19 @@ def _folded(text: str) -> str:
 @lru_cache(maxsize=10_000)
 def read_names(text: str, answer: Members) -> Names:
     known = {_folded(name): option for name, option in answer.aliases}
-    known |= {_folded(option): option for option in answer.options}
+    known |= {_folded(option): option for option in answer.names}
     text = _folded(text)
     if text in known:
         return frozenset({known[text]})
 
-    if text in _NO_WINNER:
+    if isinstance(answer, Subset):
+        return _subset(text, known, answer)
+    if text in _NO_WINNER and isinstance(answer, Choice):
         return TIE
     text = _ARTICLE.sub(r"\1 ", _REASON.sub("", _SUBSCRIPT.sub("", text)))
     if not any(map(_NUMBER.search, known)):
         text = _NUMBER.sub(" ", text) if not text.replace(",", "").isdigit() else text
-    longest_first = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
-    name = re.compile(rf"(?<![\w'])(?:{longest_first})(?![\w'])")
+    name = _any_of(known)
     # An aside after the answer, as in "A (0.16 > 0.12)", counts only if it names another or doubts.
     aside = _ASIDE.fullmatch(text)
     if (
@@ -68,10 +72,30 @@ def read_names(text: str, answer: Members) -> Names:
     tied = bool(words & _TIE_WORDS)
     if not tied and (words & {"or", "either"} or re.search("[/|]", rest)):
         raise Unreadable("It hedges between options. Give one.")
-    options = listed(answer.options, "or") if len(answer.options) < 9 else "the options"
+    options = listed(answer.names, "or") if len(answer.names) < 9 else "the options"
     strange = words - _FILLER - _TIE_WORDS - {"or", "either"} or re.search("[<>≠¬]|!=", rest)
     # "A is best, B has lower gain" names two and means one.
     unjoined = len(named) > 1 and not tied and words - {"and", "split", "splits", "are", "best"}
     if strange or unjoined or not (named or tied) or (tied and len(named) == 1):
         raise Unreadable(f"It doesn't clearly name one of {options}.")
+    if not named and not isinstance(answer, Choice):
+        raise Unreadable("Name each value on one side of the split.")
     return named or TIE
+
+
+def _any_of(names: Iterable[str]) -> re.Pattern[str]:
+    longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return re.compile(rf"(?<![\w'])(?:{longest_first})(?![\w'])")
+
+
+def _subset(text: str, known: Mapping[str, str], answer: Subset) -> Names:
+    """ "I and III only", "none of them", "all three"."""
+    name = _any_of(known)
+    named = frozenset(known[found] for found in name.findall(text))
+    rest = name.sub(" ", re.sub(r"(?<=all) (three|four|five)", "", text))
+    words = set(re.findall(r"[^\s,.;&+(){}\[\]]+", rest)) - _AROUND_A_SET
+    if words in ({"none"}, {"neither"}, {"∅"}) and not named:
+        return frozenset()
+    if (words == {"all"} and len(named) in (0, len(answer.names))) or (named and not words):
+        return named or frozenset(answer.names)
+    raise Unreadable(f"Name those of {listed(answer.names)} that apply, or write none.")

@@ -6,11 +6,11 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import combinations
 
-from msgspec import structs
+from msgspec import Struct, structs
 
-from generator.engine.precision import DUST, rounded, same
+from generator.engine.precision import DUST, Precision, rounded, same
 from grader.typed.readings import Figure, Unreadable
-from grader.typed.spelling import LOG, respelt
+from grader.typed.spelling import CALL, respelt
 
 _DECIMAL = re.compile(r"(-?\d{0,15})\.?(\d{0,20})(?<=\d)", re.ASCII)
 _FRACTION = re.compile(r"(-?\d{1,15}) ?/ ?([1-9]\d{0,15})", re.ASCII)
@@ -40,12 +40,22 @@ _OPERATIVE = re.compile(
     r"|recurring|repeating|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b",
     re.I,
 )
-_AGREE = 0.0002 + DUST
+
+
+class Reading(Struct, frozen=True):
+    """What the question settles about how a number is meant."""
+
+    log: str = "2"  # the base of a bare "log"
+    agree: float = Precision().slack  # how near the links of a chain must be
+    large: bool = False  # the answer could be in the thousands
+
+
+PLAINLY = Reading()
 
 
 @lru_cache(maxsize=10_000)
-def read_number(text: str, log: str = "2", *, large: bool = False) -> Figure:
-    """Read visible text. `large` says that the answer could be in the thousands."""
+def read_number(text: str, how: Reading = PLAINLY) -> Figure:
+    """Read visible text."""
     # Nearly every answer is one of these two, which need no grammar.
     if found := _DECIMAL.fullmatch(text):
         whole, places = found.groups()
@@ -58,7 +68,7 @@ def read_number(text: str, log: str = "2", *, large: bool = False) -> Figure:
         return Figure(Fraction(top, bottom), "fraction", exact, math.gcd(top, bottom) == 1)
 
     text = _NAMED_BY_CALL.sub("", respelt(text))
-    if twice := _twice(text, log, large):
+    if twice := _twice(text, how):
         return twice
     if _HEDGES.search(text):
         raise Unreadable("It hedges, or gives a range. Give one value.")
@@ -69,51 +79,56 @@ def read_number(text: str, log: str = "2", *, large: bool = False) -> Figure:
     if not links:
         raise Unreadable("It holds no number.")
     values = [link for link in links[:-1] if not _is_label(link)] + links[-1:]
-    return _one([each for link in values for each in _figures(link, log, large)])
+    return _one([each for link in values for each in _figures(link, how)], how)
 
 
-def _twice(text: str, log: str, large: bool) -> Figure | None:
+def _twice(text: str, how: Reading) -> Figure | None:
     """A fraction and its own decimal, side by side, are one value and no hedge."""
     if found := _SIDE_BY_SIDE.fullmatch(text):
         parts = [part for part in found.groups() if part]
         if set(map(_shape, parts)) == {"fraction", "decimal"}:
-            pair = [_figure(part, log, large) for part in parts]
-            return _one(pair) if _agree(*pair) else None
+            pair = [_figure(part, how) for part in parts]
+            return _one(pair, how) if _agree(pair[0], pair[1], how) else None
     return None
 
 
 def _split(text: str) -> list[str]:
-    # The colon that closes a logarithm's base is no label's colon.
-    guarded = re.sub(rf"({LOG}\w*):", "\\1\0", text)
+    # The colon that closes a function's name is no label's colon.
+    guarded = re.sub(rf"({CALL}\w*):", "\\1\0", text)
     return [link.replace("\0", ":") for link in _LINKS.split(guarded)]
 
 
 def _is_label(link: str) -> bool:
     """Words or symbols with no value in them: "child 1", "Gini(3,1)", "1 - p^2 - q^2"."""
-    bare = re.sub(rf"{LOG}\w*:|\(\d+(?:, ?\d+)+\)|(?<=\d)e(?=[-+]?\d)", "", link)
+    bare = re.sub(rf"{CALL}\w*:|\(\d+(?:, ?\d+)+\)|(?<=\d)e(?=[-+]?\d)", "", link)
     return bool(re.search(r"[^\W\d]", bare)) and not re.search(
         r"(?<![^\W\d])[.,]\d|\d ?/ ?\d", bare
     )
 
 
-def _figures(link: str, log: str, large: bool) -> list[Figure]:
+def _figures(link: str, how: Reading) -> list[Figure]:
     """One link of a chain: a value, or a value and the same again in brackets."""
     link = _without_words(link)
     if re.fullmatch(r"\d*[.,]\d*\(\d+\)", link):
         raise Unreadable("The brackets could mean a product or a repeating digit.")
     if again := re.fullmatch(r"(.*[\d)%])( ?)\(([^()]*)\)", link):
         head, space, tail = again[1], again[2], again[3].strip()
-        if _shape(tail) != "working" and not re.search(rf"{LOG}\w*:$|#\s*\([^()]*\)$", head):
+        if _shape(tail) != "working" and not re.search(rf"{CALL}\w*:$|#\s*\([^()]*\)$", head):
             if space and _shape(head) != "working":
-                return [_figure(head, log, large), _figure(tail, log, large)]
+                return [_figure(head, how), _figure(tail, how)]
             try:
-                pair = [_figure(head, log, large), _figure(tail, log, large)]
+                pair = [_figure(head, how), _figure(tail, how)]
             except Unreadable:
                 pair = []
             # (0.4)(0.4) is a product, though its factors agree.
-            if pair and pair[0].shape != pair[1].shape and head[-1] != ")" and _agree(*pair):
+            if (
+                pair
+                and pair[0].shape != pair[1].shape
+                and head[-1] != ")"
+                and _agree(pair[0], pair[1], how)
+            ):
                 return pair
-    return [_figure(link, log, large)]
+    return [_figure(link, how)]
 
 
 def _without_words(link: str) -> str:
@@ -136,16 +151,16 @@ def _shape(text: str) -> str:
     return "fraction" if _LONE_FRACTION.fullmatch(text) or _MIXED.fullmatch(text) else "working"
 
 
-def _figure(text: str, log: str, large: bool) -> Figure:
+def _figure(text: str, how: Reading) -> Figure:
     from grader.typed.working import evaluate
 
-    if large and (grouped := _THOUSANDS.search(text)):
+    if how.large and (grouped := _THOUSANDS.search(text)):
         if not grouped[2] and grouped[0].count(",") == 1:
             raise Unreadable("The comma could mark thousands or decimals.")
         text = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
     while text[:1] == "(" and text[-1:] == ")" and _shape(text[1:-1].strip()) != "working":
         text = text[1:-1].strip()
-    value, exact = evaluate(_MIXED.sub(_unmixed, text), log)
+    value, exact = evaluate(_MIXED.sub(_unmixed, text), how.log)
     if _shape(text) == "decimal":
         return Figure(value, lowest=text.lstrip("+-").isdigit())
     if _shape(text) == "working":
@@ -159,25 +174,22 @@ def _unmixed(mixed: re.Match[str]) -> str:
     return f"({whole}+{top}/{bottom})" if int(top) < int(bottom) else mixed[0]
 
 
-def _agree(a: Figure, b: Figure) -> bool:
+def _agree(a: Figure, b: Figure, how: Reading) -> bool:
     if a.exact and b.exact:
         return a.value == b.value
-    return abs(float(a.value - b.value)) <= _AGREE or _rounds_to(a, b) or _rounds_to(b, a)
+    return abs(float(a.value - b.value)) <= how.agree + DUST or _rounds_to(a, b) or _rounds_to(b, a)
 
 
 def _rounds_to(fine: Figure, rough: Figure) -> bool:
     if rough.exact or rough.places is None:
         return False
     places = max(2, rough.places)
-    return any(
-        same(rounded(float(fine.value), places, cut=cut), float(rough.value))
-        for cut in (False, True)
-    )
+    return any(same(rounded(fine.value, places, cut=cut), rough.value) for cut in (False, True))
 
 
-def _one(figures: list[Figure]) -> Figure:
+def _one(figures: list[Figure], how: Reading) -> Figure:
     """The value of a chain: its most exact link, provided that all agree."""
-    if not all(_agree(a, b) for a, b in combinations(figures, 2)):
+    if not all(_agree(a, b, how) for a, b in combinations(figures, 2)):
         raise Unreadable("It gives values that disagree with each other.")
     finest = max(
         reversed(figures),

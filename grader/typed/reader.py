@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from generator.engine.answers import Answer, Choice, Count, Cut, Members, Names
 from grader.typed.names import read_names
-from grader.typed.numbers import read_number
+from grader.typed.numbers import PLAINLY, Reading, read_number
 from grader.typed.readings import LONGEST_ANSWER, Figure, Unreadable
 from grader.typed.spelling import visible
 
@@ -14,7 +14,7 @@ _RULE = re.compile(r"(?![\d.])[^<>≤≥=]*(<=|>=|=<|[<>≤≥])([^<>≤≥]+)")
 _BETWEEN = re.compile(r"between (.+) and (.+)", re.I)
 
 
-def read(text: str, answer: Answer, log: str = "2") -> Figure | Names | None:
+def read(text: str, answer: Answer, how: Reading = PLAINLY) -> Figure | Names | None:
     """What was given, or None if nothing was. Raises `Unreadable`."""
     if len(text) > LONGEST_ANSWER:
         raise Unreadable(f"It is longer than {LONGEST_ANSWER} characters.")
@@ -25,7 +25,8 @@ def read(text: str, answer: Answer, log: str = "2") -> Figure | Names | None:
         return read_names(text, answer)
     if isinstance(answer, Cut):
         return _threshold(text, answer)
-    return read_number(text, log, large=isinstance(answer, Count) or answer.high >= 1000)
+    large = isinstance(answer, Count) or answer.high >= 1000
+    return read_number(text, Reading(how.log, how.agree, large))
 
 
 def _threshold(text: str, answer: Cut) -> Figure:
@@ -33,7 +34,7 @@ def _threshold(text: str, answer: Cut) -> Figure:
     values = answer.values
 
     def number(part: str) -> Figure:
-        return read_number(part.strip(), large=values[-1] >= 1000)
+        return read_number(part.strip(), Reading(large=values[-1] >= 1000))
 
     def above(index: int) -> Figure:
         return Figure(

@@ -3,10 +3,11 @@
 import re
 import unicodedata
 
+from generator.engine.functions import FUNCTIONS
 from grader.typed.readings import Unreadable
 
-# One character each, so that no letter is left in the mathematics and any letter is a word.
-LOG, FRAC = "@", "#"
+# A call becomes @name: and a fraction #, so that any other letter belongs to a word.
+CALL, FRAC = "@", "#"
 
 _RAISED, _LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "₀₁₂₃₄₅₆₇₈₉"
 _SIGNS = str.maketrans(
@@ -50,9 +51,11 @@ _LATEX = _rules(
     (r"\\div", "/"),
     (r"\\(?:approx|simeq|sim)", "="),
     (r"\\[lc]?dots", "..."),
-    (r"\\(%|log|ln|Delta)", r"\1"),
+    (r"\\sqrt\s*\[", "root ["),  # no square root
+    (rf"\\(%|Delta|{'|'.join(each.name for each in FUNCTIONS.values())})", r"\1"),
 )
 _NUMBER = r"(?:\d*[.,])?\d+"
+_SPELT = "|".join(each.spelling for each in FUNCTIONS.values())
 _PLAIN = _rules(
     (r"^\s*0·(\d+)\s*$", r"0.\1"),
     (r"·", "*"),
@@ -63,13 +66,14 @@ _PLAIN = _rules(
     (r"(?<=[\d)%]),? (?:approx\.?|approximately|about|i\.e\.,?) (?=[-\d.,])", "="),
     (r"\s*\bper ?cent\b", "%"),
     (r"\b(?:negative|minus)\s+(?=[\d.,])", "-"),
-    (r"(?<=[\d)])\s*x\s*(?=[\d.(#]|log|ln)", "*"),
+    (rf"(?<=[\d)])\s*x\s*(?=[\d.(#]|log|{_SPELT})", "*"),
     (r"(?<![a-z])log\s*\(([^(),]*(?:\.[^(),]*,|/[^(),]*,|, ))\s*(2|10)\)", r"log\2(\1)"),
     (r",\s*\)", ")"),
-    (r"(?<![a-z])log(?:_\(?(2|10|e)\)?|(2|10|e)(?=\s*[(#]|\s+[\d.]))", LOG + r"\1\2:"),
-    (r"(?<![a-z])ln(?![a-z])", LOG + "e:"),
-    (r"(?<![a-z])log(?![a-z_1-9])", LOG + ":"),
-    (rf"({LOG}\w*:)\s*({_NUMBER}(?:/\d+)?)", r"\1(\2)"),
+    *((rf"(?<![a-z{CALL}])(?:{f.spelling})", f"{CALL}{name}:") for name, f in FUNCTIONS.items()),
+    (rf"(?<![a-z{CALL}])log(?![a-z_1-9])", f"{CALL}log:"),
+    # People mean log(3/4) by log 3/4, but √3/2 is half of a root.
+    (rf"({CALL}(?:log\d*|ln):)\s*({_NUMBER}/\d+)", r"\1(\2)"),
+    (rf"({CALL}\w+:)\s*(-?{_NUMBER})", r"\1(\2)"),
     (
         r"[(,]?\s*(?:(?:rounded )?to )?(?<![\d.,/])(?:\d+|two|three|four|five|six) ?"
         r"(?:d\.?p\b\.?|s\.?f\b\.?|(?:decimal )?places|decimals)\)?",
@@ -89,7 +93,7 @@ def visible(text: str) -> str:
 
 
 def respelt(text: str) -> str:
-    if LOG in text or FRAC in text:
+    if CALL in text or FRAC in text:
         raise Unreadable("It is not a number.")
     for pattern, new in _SCRIPTS:
         text = pattern.sub(new, text)

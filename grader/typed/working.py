@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from lark import Lark, LarkError, Token, Tree
 
+from generator.engine.functions import FUNCTIONS, LOGS
 from grader.typed.readings import Unreadable
 
 _GRAMMAR = r"""
@@ -20,11 +21,11 @@ _GRAMMAR = r"""
 ?power: atom | atom "^" signed -> power
 ?beside: closed | closed "^" signed -> power
 ?atom: closed | NUMBER -> number | NUMBER "%" -> percent
-?closed: group | fraction | LOG (group | fraction) -> log
+?closed: group | fraction | CALL (group | fraction) -> call
 ?group: "(" sum ")"
 fraction: "#" group group -> divide
 
-LOG: /@(2|10|e)?:/
+CALL: /@\w+:/
 NUMBER: /(\d*[.,])?\d+([eE][-+]?\d+)?/
 %ignore " "
 """
@@ -75,16 +76,14 @@ def _value(tree: Tree[Token] | Token, log: str) -> Value:
     first = tree.children[0]
     if tree.data in ("number", "percent"):
         return _bounded(_number(str(first)) / (100 if tree.data == "percent" else 1))
-    if tree.data == "log":
-        base = str(first)[1:-1] or log
-        return {"2": math.log2, "10": math.log10, "e": math.log}[base](
-            _value(tree.children[1], log)
-        )
+    if tree.data == "call":
+        function = FUNCTIONS.get(str(first)[1:-1], LOGS[log])
+        return _bounded(function.rough(float(_value(tree.children[1], log))))
     a = _value(first, log)
     if tree.data == "negate":
         return -a
     second = tree.children[1]
-    if tree.data == "multiply" and a == 0 and isinstance(second, Tree) and second.data == "log":
+    if tree.data == "multiply" and a == 0 and isinstance(second, Tree) and second.data == "call":
         return a  # 0 log 0 = 0, as the sheet says
     b = _value(second, log)
     match tree.data:

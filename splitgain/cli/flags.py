@@ -1,6 +1,6 @@
-"""Command-line options that several commands share, so that each means the same everywhere."""
+"""The flags that several commands share, so that each means the same everywhere."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 import click
@@ -15,6 +15,7 @@ class _Listing(click.Option):
         from generator.kinds import FORMS, KINDS, TWISTS
         from generator.trees.criteria import CRITERIA
         from splitgain.commands.recipes import EXAMS
+        from splitgain.outputs.sheets.files import FORMATS
 
         names: dict[str, Iterable[str]] = {
             "criteria": CRITERIA,
@@ -22,6 +23,7 @@ class _Listing(click.Option):
             "forms": FORMS,
             "twists": TWISTS,
             "exams": EXAMS,
+            "formats": FORMATS,
         }
         self.help = (self.help or "").format(**{key: ", ".join(names[key]) for key in names})
         return super().get_help_record(ctx)
@@ -31,6 +33,10 @@ def option(*names: str, **settings: Any) -> Callable[[F], F]:
     """An option that is None unless given, so that the API's own default applies."""
     unset = {} if settings.get("multiple") else {"default": None}
     return click.option(*names, cls=_Listing, **unset, **settings)
+
+
+def given(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in values.items() if value is not None and value != ()}
 
 
 def _group(*options: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -92,7 +98,7 @@ conventions = _group(
     option("--places", type=int, help="Decimal places. [default: 4]"),
 )
 
-drawing = _group(
+dealing = _group(
     option(
         "--kind", "kinds", multiple=True, metavar="K", help="One of {kinds}. Repeat it for a mix."
     ),

@@ -6,8 +6,8 @@ from random import Random
 from msgspec import structs
 
 from generator.assignment import Assignment, Version
-from generator.engine.arithmetic import Work
 from generator.engine.solution import Solution
+from generator.engine.steps import Work
 from generator.errors import InputError
 from grader.classwork.results import Results
 from splitgain.commands.decks import deck

@@ -18,7 +18,7 @@ from splitgain.runtime.staging import recover
 def load_assignment(folder: Path) -> Assignment:
     path = folder / RECORD
     if not path.exists():
-        raise InputError(f"{folder} holds no {RECORD}. Name the folder that `worksheet` wrote.")
+        raise InputError(f"{folder} holds no {RECORD}. Name the folder of an assignment.")
     with at_place(path):
         return decode(read_bytes(path, MOST_UNZIPPED_BYTES).removeprefix(b"\xef\xbb\xbf"))
 
@@ -46,7 +46,7 @@ def load_graded(folder: Path) -> list[Graded]:
             msgspec.json.decode(path.read_bytes(), type=_Results).students if path.exists() else []
         )
     except (OSError, ValueError, msgspec.MsgspecError):
-        raise InputError(f"{path} is damaged. Grade again with --force to replace it.") from None
+        raise InputError(f"{path} is damaged. Grade again with `force` to replace it.") from None
 
 
 def weaknesses(folder: Path, student: str) -> tuple[str, list[tuple[Recipe, str]]]:
@@ -59,18 +59,17 @@ def weaknesses(folder: Path, student: str) -> tuple[str, list[tuple[Recipe, str]
     fits, _ = Directory(people).find(described(student))
     if len(fits) != 1:
         raise unknown("student", student, [each.student for each in graded])
-    paper, problems = graded[fits.pop()], assignment.versions[0].problems
+    paper, steps = graded[fits.pop()], {str(step): step for step in assignment.steps}
     named, unnamed = [], []
     for step, mark in msgspec.json.decode(paper.steps, type=dict[str, _Step]).items():
-        index = int(step.partition(".")[0][1:]) - 1
-        if index >= len(problems):
+        if step not in steps:
             raise InputError(f"{folder}: The results are another assignment's. Grade it again.")
-        problem = problems[index]
-        recipe = Recipe(kind=problem.kind, criterion=problem.criterion, log=problem.log)
+        problem = assignment.versions[0].problems[steps[step].question - 1]
+        recipe = Recipe(kind=problem.kind, criterion=problem.criterion_id, log=problem.log)
         if mark.mistakes:
             named.append((recipe, mark.mistakes[0]))
         elif mark.credit < 1:
             unnamed.append((recipe, ""))
     if not (named or unnamed):
-        raise InputError(f"{paper.student} lost no marks, so there is nothing to aim a deck at.")
+        raise InputError(f"{paper.student} lost no marks, so there is nothing for a deck to drill.")
     return paper.student, named or unnamed

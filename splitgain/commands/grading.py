@@ -29,7 +29,7 @@ from splitgain.outputs.reports import class_report, feedback_page
 from splitgain.outputs.sheets.collecting import write_mail_merge
 from splitgain.runtime.checksums import OVERRIDES, publish_marks
 from splitgain.runtime.staging import staged
-from splitgain.runtime.workers import batched, spread
+from splitgain.runtime.workers import batched, in_parallel
 from splitgain.runtime.written import file_stem
 from templates import preload
 
@@ -97,11 +97,11 @@ def _marked(
     marked: dict[str, Paper] = {}
     keys: _Keys = {}
     batches = _batches(assignment, found.scripts)
-    for papers, more in spread(mark, batches, "Marking", long=len(found.scripts) > _LONG_JOB):
+    for papers, more in in_parallel(mark, batches, "Marking", long=len(found.scripts) > _LONG_JOB):
         marked |= {paper.student: paper for paper in papers}
         keys |= more
     papers = [marked[script.person.key] for script in found.scripts]
-    copying = resemblances(papers, assignment.asked, keys, assignment.marking.margin)
+    copying = resemblances(papers, assignment.steps, keys, assignment.marking.margin)
     items = [
         *found.review,
         *astray(papers),
@@ -136,7 +136,7 @@ def _quantities(sheet: Sheet) -> Sequence[float]:
     return array(
         "d",
         (
-            each.floats[step] if isinstance(each.steps[step].answer, Quantity) else math.nan
+            each.values[step] if isinstance(each.steps[step].answer, Quantity) else math.nan
             for each in solutions
             for step in each.problem.asked
         ),
@@ -161,7 +161,7 @@ def _refuse_to_lose_decisions(folder: Path, assignment: Assignment, overrides: O
         if decisions(read_overrides(folder / name, assignment)) - decisions(overrides):
             raise InputError(
                 f"{folder / name} holds decisions, but is not read. Move them to {right}, or "
-                "use --force to grade without them."
+                "use `force` to grade without them."
             )
     if not right.exists() and (other := next(folder.glob("overrides.*"), None)):
         raise InputError(f"{other} would not be read. Save it as {right}.")
@@ -178,5 +178,5 @@ def _refuse_to_drop(folder: Path, scripts: Sequence[Script], overrides: Override
         names = listed([*dropped[:5], f"{len(dropped) - 5} more"] if dropped[5:] else dropped)
         raise InputError(
             f"This run would drop {names}, already graded. Name every file of answers, the "
-            "earlier ones too, or use --force."
+            "earlier ones too, or use `force`."
         )

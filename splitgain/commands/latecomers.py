@@ -34,7 +34,7 @@ def add_students(
     texts = [students] if isinstance(students, str) else students
     named = [described(text) for text in texts if text.strip()]
     if (columns or encoding) and not roster:
-        raise InputError(f"--{'column' if columns else 'encoding'} needs --roster.")
+        raise InputError(f"`{'columns' if columns else 'encoding'}` needs `roster`.")
     listed, notes = read_roster(Path(roster), columns or {}, encoding) if roster else ([], [])
     with staged(folder) as new:
         before = load_assignment(folder)
@@ -54,9 +54,9 @@ def _enlarged(
     before: Assignment, named: Sequence[Person], listed: Sequence[Person], versions: int
 ) -> tuple[Assignment, list[str]]:
     if before.has_roster and (versions or not (named or listed)):
-        raise InputError("This assignment has a roster, so add students, by name or with --roster.")
+        raise InputError("This assignment has a roster, so add students, by name or with `roster`.")
     if not before.has_roster and (named or listed or versions < 1):
-        raise InputError("This assignment has no roster, so add sheets with --versions.")
+        raise InputError("This assignment has no roster, so add sheets with `versions`.")
     known, newcomers = _sorted_out(before, [*named, *listed])
     warnings = [f"{person.key} already has a sheet." for person in named if person not in newcomers]
     if len(before.versions) + len(newcomers) + versions > MOST_STUDENTS:

@@ -9,13 +9,13 @@ from math import lcm
 from pathlib import Path
 from typing import Any
 
-from generator.engine.problem import Problem
+from generator.dealing.drawable import Drawable
 from generator.errors import InputError, at_place
 from generator.kinds.node import NodeProblem
 from generator.kinds.shared.counts import CountsProblem, check_counts
 from generator.kinds.split import CompareProblem, SplitProblem
-from generator.trees.criteria import criterion_named
-from generator.trees.splits import Counts
+from generator.trees.criteria import criteria_named
+from generator.trees.nodes import Counts
 from splitgain.commands.recipes import converted
 
 # A split as text, "(3,1) (1,5)", or as its children's counts.
@@ -75,10 +75,12 @@ def counts_problem(
     criterion: str,
     log: str,
     form: str | None = None,
-) -> Problem:
+) -> Drawable:
     given = [_children(split) for split in ([splits] if isinstance(splits, str) else splits)]
-    lone = len(given) == 1 and len(given[0]) == 1
+    lone, criteria = len(given) == 1 and len(given[0]) == 1, criteria_named(criterion, log)
     if lone and sum(shares := given[0][0]) == 1 and any(p.denominator > 1 for p in shares):
+        if not all(each.per_record for each in criteria):
+            raise InputError(f"The {criterion} depends on a node's size, so give its counts.")
         scale = lcm(*(p.denominator for p in shares))
         given, form = [[[p * scale for p in shares]]], "proportions"
     if len(given) > 1 and all(len(split) == 1 for split in given):
@@ -96,9 +98,9 @@ def counts_problem(
         kind = CompareProblem
     if not kind.takes("criterion", criterion):
         several = "Several criteria at once need two splits or more to compare."
-        numeric = "RSS needs numeric outcomes, not class counts. Give a table with --table."
-        raise InputError(numeric if "rss" in criterion else several)
-    problem = kind(candidates=candidates, criterion=criterion, log=log, form=form)
+        numeric = "RSS needs numeric outcomes, not class counts. Give a `table`."
+        raise InputError(numeric if any(each.numeric for each in criteria) else several)
+    problem = kind(candidates=candidates, criterion_id=criterion, log=log, form=form)
     problem.validate()
     return problem
 
@@ -112,7 +114,7 @@ def table_problem(
     log: str,
     binary: bool,
     depth: int | None = None,
-) -> tuple[Problem, list[str]]:
+) -> tuple[Drawable, list[str]]:
     """A table to solve to some depth or, with no depth, to set on a sheet. Also its warnings.
 
     `columns` has the keys of `TABLE_KEYS`. The path "-" is standard input.
@@ -122,9 +124,9 @@ def table_problem(
     from grader.intake.datasets.records import Columns, read_records
     from grader.intake.tables import MOST_FILE_BYTES, check_size, read_bytes
 
-    if "+" in criterion:
+    if len(criteria := criteria_named(criterion, log)) != 1:
         raise InputError("A table is solved under one criterion at a time.")
-    numeric = criterion_named(criterion, log).numeric
+    numeric = criteria[0].numeric
     lists = {k: [v] for k, v in columns.items() if isinstance(v, str) and k in _LISTS}
     uses = converted({**columns, **lists}, Columns)
     piped = str(path) == "-"
@@ -136,10 +138,10 @@ def table_problem(
         )
     if depth is not None:
         problem = OwnTableProblem(
-            records=records, criterion=criterion, log=log, binary=binary, depth=depth
+            records=records, criterion_id=criterion, log=log, binary=binary, depth=depth
         )
         return problem, warnings
     if len(records.rows) > MOST_ROWS_ON_A_SHEET:
         raise InputError(f"{path}: A table on a sheet has at most {MOST_ROWS_ON_A_SHEET} rows.")
     form = "binary" if binary else None
-    return TableProblem(records=records, criterion=criterion, log=log, form=form), warnings
+    return TableProblem(records=records, criterion_id=criterion, log=log, form=form), warnings

@@ -1,4 +1,4 @@
-"""What an assignment is to be, from a TOML file, from options, or from both."""
+"""What an assignment is to be, from a TOML file, from settings, or from both."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
@@ -14,39 +14,44 @@ from generator.assignment import (
     MOST_QUESTIONS,
     MOST_STUDENTS,
     Assignment,
+    PaperSize,
     Sheets,
+    asked_steps,
     validate_problem,
 )
+from generator.dealing.drawable import Drawable
 from generator.dealing.multiple_choice import posed
 from generator.dealing.recipe import Recipe
 from generator.dealing.sampling import Dealer
-from generator.engine.problem import Problem
-from generator.errors import InputError, at_place
+from generator.errors import InputError, at_place, unknown
+from generator.kinds import KINDS
 from generator.settings import Accept, Marking
+from generator.text.wording import listed
 from grader.intake.tables import decoded, read_bytes
 from splitgain.commands.own_problems import TABLE_KEYS, counts_problem, table_problem
 from splitgain.commands.recipes import (
     RECIPE_KEYS,
-    DrawOptions,
+    DrawSettings,
     converted,
     given,
     recipes_for,
     refuse_idle,
     shared_out,
 )
+from splitgain.outputs.sheets.files import FORMATS
 
 _LONGEST = {"title": 200, "instructions": 3000}
 
 
-class WorksheetOptions(DrawOptions, total=False):
+class WorksheetSettings(DrawSettings, total=False):
     versions: int
     roster: str | PathLike[str]
     columns: Mapping[str, str]
     encoding: str
     title: str
     instructions: str
-    formats: Sequence[Literal["pdf", "html"]]
-    paper: Literal["a4", "letter"]
+    formats: Sequence[str]
+    paper: PaperSize
     fillable: bool
     templates: str | PathLike[str]
     due: datetime | str
@@ -79,7 +84,7 @@ class _Class(Struct):
 
 class Plan(Struct, frozen=True):
     blank: Assignment  # with no versions yet
-    questions: list[Recipe | Problem]  # a problem is the instructor's own, the same for all
+    questions: list[Recipe | Drawable]  # a problem is the instructor's own, the same for all
     versions: int | None
     roster: str | None
     columns: dict[str, str]
@@ -94,11 +99,11 @@ _GOES_WITH = {
     "parent": ("splits",),
     "form": ("kind", "splits"),
 }
-_KEYS = tuple(WorksheetOptions.__annotations__)
+_KEYS = tuple(WorksheetSettings.__annotations__)
 
 
-def read_plan(config: Path | None, options: Mapping[str, Any]) -> Plan:
-    chosen = given(options, _KEYS)
+def read_plan(config: Path | None, settings: Mapping[str, Any]) -> Plan:
+    chosen = given(settings, _KEYS)
     if config is None:
         return _plan(chosen, Path())
     with at_place(config):
@@ -123,47 +128,49 @@ def _stored(config: Path) -> dict[str, Any]:
     return stored
 
 
-def _plan(options: dict[str, Any], home: Path) -> Plan:
+def _plan(settings: dict[str, Any], home: Path) -> Plan:
     def record(kind: Any, **more: object) -> Any:
-        fields = {key: options[key] for key in kind.__struct_fields__ if key in options}
+        fields = {key: settings[key] for key in kind.__struct_fields__ if key in settings}
         return converted(fields | more, kind)
 
-    options = _normalised(options)
+    settings = _normalised(settings)
     group = record(_Class)
     if group.versions is not None and group.roster:
-        raise InputError("Give --versions or --roster, not both: a roster has a version a student.")
+        raise InputError("Give `versions` or `roster`, not both: a roster has a version a student.")
     if group.versions is not None and not 1 <= group.versions <= MOST_STUDENTS:
         raise InputError(f"versions must be from 1 to {MOST_STUDENTS:,}, not {group.versions}.")
     if group.columns and not group.roster:
-        raise InputError("--column needs --roster.")
+        raise InputError("`columns` needs `roster`.")
     if group.encoding and not (group.roster or any("table" in each for each in group.questions)):
-        raise InputError("--encoding needs --roster, or a question with a table.")
+        raise InputError("`encoding` needs `roster`, or a question with a table.")
     sheets, marking = record(Sheets), record(Marking)
+    for name in set(sheets.formats) - set(FORMATS):
+        raise unknown("format", name, FORMATS)
     if not sheets.formats or (sheets.fillable and "pdf" not in sheets.formats):
         raise InputError("A fillable handout is a PDF." if sheets.formats else "Name a format.")
     blank = record(Assignment, versions=())
 
-    questions: list[Recipe | Problem] = []
+    questions: list[Recipe | Drawable] = []
     worth: dict[int, float] = {}
     warnings: list[str] = []
     if not group.questions:
-        recipes = recipes_for(options.get("kinds", ()), options)
+        recipes = recipes_for(settings.get("kinds", ()), settings)
         questions += shared_out(
-            recipes, options.get("count", max(10, len(recipes))), MOST_QUESTIONS
+            recipes, settings.get("count", max(10, len(recipes))), MOST_QUESTIONS
         )
-    elif {"kinds", "count"} & set(options):
+    elif {"kinds", "count"} & set(settings):
         raise InputError("With [[questions]], the kind and the count belong to each of them.")
     for number, table in enumerate(group.questions, 1):
         with at_place(f"[[questions]] number {number}"):
             own = given(table, (*RECIPE_KEYS, *TABLE_KEYS, *_Question.__struct_fields__))
             spec = converted(own, _Question)
-            for question in _questions(spec, own, options, home, marking, warnings):
+            for question in _questions(spec, own, settings, home, marking, warnings):
                 questions.append(question)
                 if spec.points is not None:
                     worth[len(questions)] = spec.points
     if len(questions) > MOST_QUESTIONS:
         raise InputError(f"A version holds at most {MOST_QUESTIONS} questions.")
-    refuse_idle(options, questions)
+    refuse_idle(settings, questions)
     marking = _with_points(marking, questions, worth)
     blank = structs.replace(blank, sheets=sheets, marking=marking)
     return Plan(
@@ -171,36 +178,38 @@ def _plan(options: dict[str, Any], home: Path) -> Plan:
     )
 
 
-def _normalised(options: dict[str, Any]) -> dict[str, Any]:
-    options = dict(options)
+def _normalised(settings: dict[str, Any]) -> dict[str, Any]:
+    settings = dict(settings)
     for key, longest in _LONGEST.items():
-        if len(str(options.get(key, ""))) > longest:
+        if len(str(settings.get(key, ""))) > longest:
             raise InputError(f"{key} is longer than the limit of {longest:,} characters.")
-    if isinstance(options.get("questions"), Mapping):
+    if isinstance(settings.get("questions"), Mapping):
         raise InputError("Head each question [[questions]], with two pairs of brackets.")
-    if isinstance(options.get("points"), int | float):
+    if isinstance(settings.get("points"), int | float):
         raise InputError("points names steps, as in { gain = 2 }. A total goes in [[questions]].")
-    if "roster" in options:
-        options["roster"] = str(options["roster"])
-    if "templates" in options:
-        folder = Path(options["templates"])
-        if not any(folder.glob("*/*")) or not {"pdf", "html"} & {p.name for p in folder.iterdir()}:
-            raise InputError(f"{folder} has no templates in a folder named pdf or html.")
-        options["templates"] = str(folder.resolve())
-    if isinstance(formats := options.get("formats"), str | list | tuple):
-        options["formats"] = [formats] if isinstance(formats, str) else [*dict.fromkeys(formats)]
-    if isinstance(due := options.get("due"), str):
+    if "roster" in settings:
+        settings["roster"] = str(settings["roster"])
+    if "templates" in settings:
+        folder = Path(settings["templates"])
+        if not any(folder.glob("*/*")) or not any((folder / name).exists() for name in FORMATS):
+            raise InputError(
+                f"{folder} has no templates in a folder named {listed(FORMATS, 'or')}."
+            )
+        settings["templates"] = str(folder.resolve())
+    if isinstance(formats := settings.get("formats"), str | list | tuple):
+        settings["formats"] = [formats] if isinstance(formats, str) else [*dict.fromkeys(formats)]
+    if isinstance(due := settings.get("due"), str):
         try:
             due = datetime.fromisoformat(due) if ":" in due else date.fromisoformat(due)
         except ValueError:
             raise InputError(f"due must be like 2027-01-15 17:00, not {due!r}.") from None
     if isinstance(due, date):
-        options["due"] = (
+        settings["due"] = (
             due if isinstance(due, datetime) else datetime.combine(due, time(23, 59, 59))
         )
-    if isinstance(points := options.get("points"), Mapping):
-        options["points"] = dict(_flattened(points))
-    return options
+    if isinstance(points := settings.get("points"), Mapping):
+        settings["points"] = dict(_flattened(points))
+    return settings
 
 
 def _flattened(points: Mapping[str, Any], prefix: str = "") -> list[tuple[str, Any]]:
@@ -219,12 +228,12 @@ def _flattened(points: Mapping[str, Any], prefix: str = "") -> list[tuple[str, A
 def _questions(
     spec: _Question,
     own: Mapping[str, Any],
-    options: Mapping[str, Any],
+    settings: Mapping[str, Any],
     home: Path,
     marking: Marking,
     warnings: list[str],
-) -> Sequence[Recipe | Problem]:
-    settings = {**options, **own}
+) -> Sequence[Recipe | Drawable]:
+    settings = {**settings, **own}
     source = "table" if spec.table is not None else "splits" if spec.splits is not None else "kind"
     for key, sources in _GOES_WITH.items():
         if key in own and source not in sources:
@@ -244,7 +253,7 @@ def _questions(
         problem, found = table_problem(
             home / spec.table,
             {key: own[key] for key in TABLE_KEYS if key in own},
-            options.get("encoding"),
+            settings.get("encoding"),
             criterion=recipe.criterion,
             log=recipe.log,
             binary=spec.binary,
@@ -261,18 +270,17 @@ def _questions(
 
 
 def _with_points(
-    marking: Marking, questions: Sequence[Recipe | Problem], worth: Mapping[int, float]
+    marking: Marking, questions: Sequence[Recipe | Drawable], worth: Mapping[int, float]
 ) -> Marking:
     """Share each question's points among its steps, and check that all points name a step."""
     if not (marking.points or worth):
         return marking
-    sample = Dealer(0, marking.precision).version(0, questions)
-    asked = [[f"Q{n}.{step}" for step in problem.asked] for n, problem in enumerate(sample, 1)]
-    marking.check_points(step for steps in asked for step in steps)
+    sample = Dealer(KINDS, 0, marking.precision).version(0, questions)
+    marking.check_points(asked := asked_steps(sample))
     points = dict(marking.points)
     for number, total in worth.items():
-        shares = {step: marking.points_for(step) for step in asked[number - 1]}
+        shares = {step: marking.points_for(step) for step in asked if step.question == number}
         points |= {
-            step: total * share / (sum(shares.values()) or 1) for step, share in shares.items()
+            str(step): total * share / (sum(shares.values()) or 1) for step, share in shares.items()
         }
     return structs.replace(marking, points=points)

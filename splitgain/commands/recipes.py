@@ -1,40 +1,41 @@
-"""The options that say what to draw. They mean the same in every command."""
+"""The settings that say what to draw. They mean the same in every command."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
-from typing import Any, Literal, TypedDict
+from typing import Any, TypedDict
 
 import msgspec
 
+from generator.dealing.drawable import Drawable
 from generator.dealing.recipe import SIZES, Recipe
 from generator.dealing.sampling import Dealer, Offers, fresh_seed
-from generator.engine.problem import Problem
 from generator.engine.steps import Ask
 from generator.errors import InputError, unknown
 from generator.kinds import KINDS, kind_for
 from generator.settings import Marking
 from generator.text.wording import listed
-from splitgain.runtime.workers import batched, spread
+from generator.trees.criteria import joined
+from splitgain.runtime.workers import batched, in_parallel
 
 MANY_PROBLEMS = 1000  # enough to show progress for
 _WORTH_A_CORE = 30
 _QUICK_DRAWS = 400
 
-# An exam's conventions, as the options that it sets.
+# An exam's conventions, as the settings that it sets.
 EXAMS: dict[str, dict[str, Any]] = {
     "srm": {"log": "e", "choices": True},
     "ml": {"log": "2", "choices": True},
 }
 
 
-class DrawOptions(TypedDict, total=False):
+class DrawSettings(TypedDict, total=False):
     kinds: Sequence[str]
     count: int
     seed: int
     criterion: str | Sequence[str]
     log: int | str
-    level: Literal["easy", "medium", "hard"]
+    level: str
     classes: int
     children: int
     candidates: int
@@ -49,12 +50,12 @@ class DrawOptions(TypedDict, total=False):
 RECIPE_KEYS = (*Recipe.__struct_fields__, "exam")
 
 
-def given(options: Mapping[str, Any], known: Sequence[str]) -> dict[str, Any]:
-    """The options that are set. A misspelt one is an error that suggests the right one."""
-    for key in options:
+def given(settings: Mapping[str, Any], known: Sequence[str]) -> dict[str, Any]:
+    """The settings that are set. A misspelt one is an error that suggests the right one."""
+    for key in settings:
         if key not in known:
             raise unknown("key", key, known)
-    return {key: value for key, value in options.items() if value is not None and value != ()}
+    return {key: value for key, value in settings.items() if value is not None and value != ()}
 
 
 def converted(values: object, record: Any) -> Any:
@@ -67,24 +68,17 @@ def converted(values: object, record: Any) -> Any:
         ) from None
 
 
-def joined(criterion: str | Sequence[str]) -> str:
-    """Several criteria as a problem stores them: "gini+entropy"."""
-    names = [criterion] if isinstance(criterion, str) else map(str, criterion)
-    return "+".join(dict.fromkeys("+".join(names).replace(",", "+").replace(" ", "").split("+")))
-
-
 def recipes_for(
-    kinds: Sequence[str], options: Mapping[str, Any], optional: Sequence[str] = ()
+    kinds: Sequence[str], settings: Mapping[str, Any], optional: Sequence[str] = ()
 ) -> list[Recipe]:
     """A recipe for each kind. A criterion, form or twist goes to those kinds that have it.
 
     It is an error if none does, unless that key is `optional`.
     """
-    if (exam := options.get("exam")) is not None and exam not in EXAMS:
+    if (exam := settings.get("exam")) is not None and exam not in EXAMS:
         raise unknown("exam", exam, EXAMS)
-    settings = EXAMS.get(exam or "", {}) | {
-        key: options[key] for key in Recipe.__struct_fields__ if key in options
-    }
+    fields = {key: settings[key] for key in Recipe.__struct_fields__ if key in settings}
+    settings = EXAMS.get(exam or "", {}) | fields
     if "log" in settings:
         settings["log"] = str(settings["log"])
     if isinstance(settings.get("criterion"), str | list | tuple):
@@ -108,13 +102,16 @@ def recipes_for(
     return recipes
 
 
-def refuse_idle(options: Mapping[str, Any], questions: Sequence[Recipe | Problem]) -> None:
-    """Raise `InputError` for an option that would change none of these questions."""
+def refuse_idle(settings: Mapping[str, Any], questions: Sequence[Recipe | Drawable]) -> None:
+    """Raise `InputError` for a setting that would change none of these questions."""
     recipes = [each for each in questions if isinstance(each, Recipe)]
     typed = any(not (q.choices if isinstance(q, Recipe) else q.options) for q in questions)
-    for key, value in options.items():
+    for key, value in settings.items():
         if key in SIZES:
-            idle = not any(key in KINDS[each.kind].sizes_under(each.criterion) for each in recipes)
+            idle = not any(
+                key in KINDS[each.kind].sizes and not (each.numeric and key == "classes")
+                for each in recipes
+            )
         elif key in ("criterion", "form", "twist"):
             value = joined(value) if key == "criterion" else value
             idle = not any(KINDS[each.kind].takes(key, value) for each in questions)
@@ -125,20 +122,22 @@ def refuse_idle(options: Mapping[str, Any], questions: Sequence[Recipe | Problem
         else:
             idle = key == "level" and not recipes
         if idle:
-            kinds = dict.fromkeys(f"{each.kind} ({each.criterion})" for each in recipes)
+            kinds = dict.fromkeys(
+                f"{each.kind} ({each.criterion or 'no criterion'})" for each in recipes
+            )
             where = f"the kind {listed(kinds, 'or')}" if kinds else "your own problems"
             raise InputError(f"The setting {key} = {value} can't apply to {where}.")
 
 
-def seed_and_marking(options: Mapping[str, Any]) -> tuple[int, Marking]:
-    seed = converted(options["seed"], int) if "seed" in options else fresh_seed()
+def seed_and_marking(settings: Mapping[str, Any]) -> tuple[int, Marking]:
+    seed = converted(settings["seed"], int) if "seed" in settings else fresh_seed()
     return seed, converted(
-        {key: options[key] for key in ("places", "tolerance") if key in options}, Marking
+        {key: settings[key] for key in ("places", "tolerance") if key in settings}, Marking
     )
 
 
 def offers(
-    dealer: Dealer, wanted: Sequence[tuple[str, Recipe | Problem]], warm_up: Callable[[], object]
+    dealer: Dealer, wanted: Sequence[tuple[str, Recipe | Drawable]], warm_up: Callable[[], object]
 ) -> Offers:
     """First draws for these places, on other cores. Meanwhile, what is needed next loads."""
 
@@ -153,7 +152,7 @@ def offers(
         KINDS[each.kind].quick_to_draw for _, each in wanted
     )
     batches = batched(wanted, _QUICK_DRAWS if quick else _WORTH_A_CORE)
-    drawn = spread(dealer.offers, batches, "Drawing", load, long=len(wanted) > MANY_PROBLEMS)
+    drawn = in_parallel(dealer.offers, batches, "Drawing", load, long=len(wanted) > MANY_PROBLEMS)
     return {place: problem for some in drawn for place, problem in some.items()}
 
 

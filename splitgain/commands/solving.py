@@ -3,17 +3,20 @@
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, cast
 
 from msgspec import Struct
 
+from generator.dealing.drawable import Drawable
 from generator.engine.answers import Members
 from generator.engine.precision import Precision, tidy
 from generator.engine.solution import Solution
+from generator.engine.steps import StepId
 from generator.errors import InputError, unknown
 from generator.settings import Accept, Marking
+from generator.trees.criteria import joined
 from splitgain.commands.own_problems import SplitLike, counts_problem, table_problem
-from splitgain.commands.recipes import joined
+from splitgain.commands.recipes import converted
 from splitgain.outputs.terminal import marks_text, working_text
 
 if TYPE_CHECKING:
@@ -34,16 +37,16 @@ class Solved(Struct, frozen=True):
     def _entry(self, step: str) -> dict[str, Any]:
         solution, answer = self.solution, self.solution.steps[step].answer
         if isinstance(answer, Members):
-            return {"choice": answer.ordered(solution.exact[step])}
+            return {"choice": answer.ordered(solution.key(step))}
         exact = solution.fraction(step)
         text = str(solution.exact[step] if exact is None else exact)
-        return {"exact": text, "decimal": solution.decimal(step)}
+        return {"exact": text, "decimal": solution.typed(step)}
 
     def write(
         self,
         path: str | PathLike[str],
         *,
-        paper: Literal["a4", "letter"] = "a4",
+        paper: str = "a4",
         force: bool = False,
     ) -> list[str]:
         """Write the working as a .pdf or .html file. Returns warnings."""
@@ -51,16 +54,13 @@ class Solved(Struct, frozen=True):
         from splitgain.outputs.sheets.files import write_solution
         from splitgain.runtime.written import staged_file
 
-        path = Path(path)
-        if path.suffix.lower() not in (".pdf", ".html"):
-            raise InputError(f"{path}: The name must end in .pdf or .html.")
         assignment = Assignment(
             marking=Marking(places=self.solution.places),
-            sheets=Sheets(paper=paper),
-            versions=(Version(id="", problems=(self.solution.problem,)),),
+            sheets=converted({"paper": paper}, Sheets),
+            versions=(Version(id="", problems=(cast(Drawable, self.solution.problem),)),),
         )
         warnings: list[str] = []
-        with staged_file(path, force, warnings) as new:
+        with staged_file(Path(path), force, warnings) as new:
             warnings += write_solution(assignment, new)
         return warnings
 
@@ -167,7 +167,8 @@ def check(
         if step in typed:
             raise InputError(f"{step} is answered twice.")
         typed[step] = "" if text is None else str(text)
-    marking.check_points(steps.values())
+    marking.check_points(StepId(0, step) for step in steps.values())
     marks = mark_problem(solution, typed, marking)
-    score = sum(mark.credit * marking.points_for(step) for step, mark in marks.items())
-    return Checked(tidy(score), tidy(sum(map(marking.points_for, marks))), marks)
+    worth = {step: marking.points_for(StepId(0, step)) for step in marks}
+    score = sum(mark.credit * worth[step] for step, mark in marks.items())
+    return Checked(tidy(score), tidy(sum(worth.values())), marks)

@@ -14,11 +14,12 @@ from generator.assignment import (
     encode,
     version_id,
 )
+from generator.dealing.drawable import Drawable
 from generator.dealing.recipe import Recipe
 from generator.dealing.sampling import Dealer, fresh_seed, places
-from generator.engine.problem import Problem
 from generator.errors import InputError
-from splitgain.commands.plan import WorksheetOptions, read_plan
+from generator.kinds import KINDS
+from splitgain.commands.plan import WorksheetSettings, read_plan
 from splitgain.commands.recipes import offers
 from splitgain.outputs.sheets.collecting import (
     write_blank_answers,
@@ -38,11 +39,11 @@ def worksheet(
     *,
     config: str | PathLike[str] | None = None,
     force: bool = False,
-    **options: Unpack[WorksheetOptions],
+    **settings: Unpack[WorksheetSettings],
 ) -> Written:
-    """Write an assignment. The options are those of a `config` file, and outrank it."""
+    """Write an assignment. The settings are those of a `config` file, and outrank it."""
     folder = Path(directory)
-    plan = read_plan(Path(config) if config else None, options)
+    plan = read_plan(Path(config) if config else None, settings)
     people: Sequence[Person | None] = [None] * (plan.versions or 1)
     notes: list[str] = []
     if plan.roster:
@@ -70,13 +71,13 @@ def worksheet(
 
 
 def dealt(
-    assignment: Assignment, questions: Sequence[Recipe | Problem], people: Sequence[Person | None]
+    assignment: Assignment, questions: Sequence[Recipe | Drawable], people: Sequence[Person | None]
 ) -> tuple[Assignment, list[str]]:
     """The assignment with one more version for each of these people."""
     seed = assignment.seed or 0
     issued = [problem for version in assignment.versions for problem in version.problems]
-    issued += [each for each in questions if isinstance(each, Problem)]
-    dealer = Dealer(seed, assignment.marking.precision, issued)
+    issued += [each for each in questions if isinstance(each, Drawable)]
+    dealer = Dealer(KINDS, seed, assignment.marking.precision, issued)
     numbered = list(enumerate(people, len(assignment.versions) + 1))
     wanted = [each for number, _ in numbered for each in places(number, questions)]
     drawn = offers(dealer, wanted, lambda: warm_up(assignment))

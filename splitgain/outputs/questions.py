@@ -12,6 +12,7 @@ from generator.assignment import Assignment, Version
 from generator.engine.precision import tidy
 from generator.engine.problem import OPTION_LETTERS, Problem
 from generator.engine.solution import Line, Solution
+from generator.engine.steps import Step, StepId
 from generator.figures.blocks import Block, Drawing, Gallery, Table
 from generator.settings import Marking
 from generator.text.wording import counted
@@ -24,10 +25,17 @@ _PAGE_HEIGHT = 660  # points, with a little to spare on Letter
 
 
 class Box(Struct, frozen=True):
-    step: str
-    name: str  # as a sheet or a form names it: Q1.A.gain
+    id: StepId
     label: str
     common_label: str  # the same in every version
+
+    @property
+    def name(self) -> str:
+        return str(self.id)
+
+    @property
+    def step(self) -> str:
+        return self.id.step
 
 
 class Question:
@@ -53,15 +61,13 @@ class Question:
 
     @cached_property
     def boxes(self) -> list[Box]:
-        prefix = f"Q{self.number}." if self.number else ""
-        steps = self.solution.steps
         if self.problem.options:
-            label = "Your choice, A to E"
-            return [Box(step, prefix + step, label, label) for step in self.problem.asked]
-        return [
-            Box(step, prefix + step, steps[step].wording or steps[step].label, steps[step].label)
-            for step in self.problem.asked
-        ]
+            label = f"Your choice, A to {self.options[-1][0]}"
+            return [Box(StepId(self.number, self.problem.asked[0]), label, label)]
+        return [self.box_for(self.solution.steps[step]) for step in self.problem.asked]
+
+    def box_for(self, step: Step) -> Box:
+        return Box(StepId(self.number, step.id), step.wording or step.label, step.label)
 
     @cached_property
     def statement(self) -> list[Block]:
@@ -88,7 +94,7 @@ class Question:
 
     @property
     def worth(self) -> str:
-        return counted(tidy(sum(self.marking.points_for(box.name) for box in self.boxes)), "point")
+        return counted(tidy(sum(self.marking.points_for(box.id) for box in self.boxes)), "point")
 
     @property
     def columns(self) -> int:

@@ -2,12 +2,14 @@
 
 import statistics
 from collections.abc import Mapping
+from functools import lru_cache
 from pathlib import Path
 
 from generator.assignment import Assignment
 from generator.catalogue import CATALOGUE
 from generator.engine.precision import tidy
-from grader.classwork.papers import Paper, counted_steps
+from generator.engine.steps import StepId
+from grader.classwork.papers import Paper
 from grader.classwork.results import Results
 from grader.classwork.statistics import (
     distribution,
@@ -20,15 +22,16 @@ from splitgain.outputs.questions import Question, Sheet
 from splitgain.outputs.rendering import rendered
 
 
+@lru_cache(maxsize=1024)
 def _out_of(earned: float, worth: float) -> str:
     return f"{tidy(earned)} of {tidy(worth)}"
 
 
-def mark_rows(question: Question, marks: Mapping[str, Mark]) -> list[tuple[str, Mark, str, str]]:
+def mark_rows(question: Question, marks: Mapping[StepId, Mark]) -> list[tuple[str, Mark, str, str]]:
     """For each box: its label, its mark, the right answer and the points."""
     rows = []
     for box in question.boxes:
-        mark, worth = marks[box.name], question.marking.points_for(box.name)
+        mark, worth = marks[box.id], question.marking.points_for(box.id)
         label = question.solution.steps[box.step].label
         rows.append((label, mark, question.answer(box.step), _out_of(mark.credit * worth, worth)))
     return rows
@@ -41,7 +44,7 @@ def _own_templates(assignment: Assignment) -> str | None:
 
 
 def feedback_page(
-    assignment: Assignment, sheet: Sheet, paper: Paper, marks: Mapping[str, Mark]
+    assignment: Assignment, sheet: Sheet, paper: Paper, marks: Mapping[StepId, Mark]
 ) -> str:
     questions = [
         (question, mark_rows(question, marks), _out_of(*paper.questions[question.number]))
@@ -63,8 +66,8 @@ def feedback_page(
 def class_report(assignment: Assignment, results: Results, pages: Mapping[str, str]) -> str:
     papers, first = results.papers, assignment.versions[0]
     questions = Sheet(assignment, first).questions
-    labels = {box.name: q.solution.steps[box.step].label for q in questions for box in q.boxes}
-    counted = counted_steps(assignment.asked, results.voided)
+    labels = {box.id: q.solution.steps[box.step].label for q in questions for box in q.boxes}
+    counted = [step for step in assignment.steps if step.question not in results.voided]
     points = list(map(assignment.marking.points_for, counted))
     steps = verdicts_by_step(papers, [labels[step] for step in counted])
     success = {label: (n["correct"] + n["carried"]) / n.total() for label, n in steps.items()}

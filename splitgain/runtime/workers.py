@@ -12,6 +12,7 @@ from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from generator.errors import InputError
+from splitgain.runtime.progress import METER, unseen
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
@@ -26,7 +27,7 @@ _STOPS = {signal.SIGINT, signal.SIGTERM}
 _job: Callable[[int], Any]
 
 
-def spread(
+def in_parallel(
     work: Callable[[T], R],
     batches: Sequence[T],
     label: str,
@@ -38,23 +39,13 @@ def spread(
 
     A `long` job shows its progress.
     """
-    results = _results(work, batches, meanwhile)
-    if not long:
-        return results
-    return _with_progress(results, len(batches), label)
+    results, meter = _results(work, batches, meanwhile), METER.get() if long else unseen
+    with closing(results), meter(results, len(batches), label) as shown:
+        yield from shown
 
 
 def batched(items: Sequence[T], size: int) -> list[Sequence[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
-
-
-def _with_progress(
-    results: Generator[R, None, None], length: int, label: str
-) -> Generator[R, None, None]:
-    import click
-
-    with closing(results), click.progressbar(results, length, label, file=sys.stderr) as bar:
-        yield from bar
 
 
 def _workers() -> int:

@@ -4,14 +4,18 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from msgspec import Struct
 
 from generator.errors import InputError
+from generator.text.wording import listed
 from splitgain.runtime.staging import checksum, install, staged
+
+T = TypeVar("T")
 
 
 class Written(Struct, frozen=True):
@@ -27,7 +31,7 @@ class Written(Struct, frozen=True):
 def refuse_to_replace(paths: Iterable[Path], force: bool) -> None:
     for path in paths:
         if not force and os.path.lexists(path):
-            raise InputError(f"{path} already exists. Use --force to replace it.")
+            raise InputError(f"{path} already exists. Use `force` to replace it.")
 
 
 @contextmanager
@@ -61,3 +65,12 @@ def file_stem(*parts: str) -> str:
     stem = "-".join(re.findall(r"\w+", text.replace("'", "")))
     encoding = sys.getfilesystemencoding()
     return stem.encode(encoding, "ignore")[:100].decode(encoding, "ignore")
+
+
+def format_of(path: Path, formats: Mapping[str, T]) -> T:
+    """The one of `formats` that a file's ending names."""
+    if (ending := path.suffix.lower()[1:]) not in formats:
+        raise InputError(
+            f"{path.name}: The name must end in {listed((f'.{e}' for e in formats), 'or')}."
+        )
+    return formats[ending]

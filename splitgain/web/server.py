@@ -76,7 +76,7 @@ def _listen(port: int | None) -> socket.socket:
             return _listen(0)
         cause = (error.strerror or "").partition(" (")[0]
         raise InputError(
-            f"Port {port} can't be used: {cause}. Try another --port, or none."
+            f"Port {port} can't be used: {cause}. Try another `port`, or none."
         ) from None
 
 

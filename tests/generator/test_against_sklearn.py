@@ -11,6 +11,7 @@ import splitgain
 from generator.dealing.recipe import Recipe
 from generator.dealing.sampling import Dealer
 from generator.engine.solution import Solution
+from generator.kinds import KINDS
 from generator.kinds.prune import PruneProblem
 from generator.trees.pruning import Subtree
 from tests.by_hand import write_rows
@@ -53,7 +54,9 @@ def matrix(records):
 
 @pytest.mark.parametrize("criterion", ["gini", "entropy", "rss"])
 def test_drawn_thresholds(criterion):
-    for problem in Dealer(1).version(1, [Recipe(kind="threshold", criterion=criterion)] * 25):
+    for problem in Dealer(KINDS, 1).version(
+        1, [Recipe(kind="threshold", criterion=criterion)] * 25
+    ):
         tree = learner(criterion, max_depth=1).fit(*matrix(problem.records)).tree_
         assert Solution(problem).fraction("threshold") == tree.threshold[0]
 
@@ -61,7 +64,7 @@ def test_drawn_thresholds(criterion):
 @pytest.mark.parametrize("criterion", ["gini", "entropy", "rss"])
 @pytest.mark.parametrize("level", ["medium", "hard"])
 def test_drawn_trees(criterion, level):
-    for problem in Dealer(2).version(
+    for problem in Dealer(KINDS, 2).version(
         1, [Recipe(kind="tree", criterion=criterion, level=level)] * 8
     ):
         tree = learner(criterion, max_depth=3).fit(*matrix(problem.records)).tree_
@@ -117,13 +120,13 @@ def test_pruning_paths(criterion, seed):
         below = (tree.children_left[i], tree.children_right[i]) if tree.children_left[i] > 0 else ()
         return Subtree(f"t{i}", 0, counts, tuple(map(subtree, below)))
 
-    problem = PruneProblem(tree=subtree(0), alpha="0", subtrees=((),), criterion=criterion)
-    ours = [solution.floats[f"{cut[0]}.link"] for solution, cut in problem.path()]
+    problem = PruneProblem(tree=subtree(0), alpha="0", subtrees=((),), criterion_id=criterion)
+    ours = [solution.values[f"{cut[0]}.link"] for solution, cut in problem.path()]
     assert ours == pytest.approx(list(model.cost_complexity_pruning_path(xs, ys).ccp_alphas[1:]))
 
 
 def test_regression_problems():
-    for problem in Dealer(3).version(1, [Recipe(kind="regression", criterion="rss")] * 20):
+    for problem in Dealer(KINDS, 3).version(1, [Recipe(kind="regression", criterion="rss")] * 20):
         xs, ys = matrix(problem.records)
         tree = learner("rss", max_depth=1).fit(xs >= problem.cuts[0], ys).tree_
         steps = ("parent", "A.child1", "A.child2", "mean", "A.mean1", "A.mean2")

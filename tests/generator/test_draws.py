@@ -9,15 +9,16 @@ from generator.dealing.sampling import Dealer
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
 from generator.errors import InputError
+from generator.kinds import KINDS
 from tests.by_hand import habits, shares_of, work
 
 
 def draw(count, seed=1, places=4, **recipe):
-    return Dealer(seed, Precision(places=places)).version(1, [Recipe(**recipe)] * count)
+    return Dealer(KINDS, seed, Precision(places=places)).version(1, [Recipe(**recipe)] * count)
 
 
-def gains(problem, habit=None, measure="gini"):
-    return [v for step, v in work(problem.candidates, habit, measure).items() if "gain" in step]
+def gains(problem, habit=None, criterion="gini"):
+    return [v for step, v in work(problem.candidates, habit, criterion).items() if "gain" in step]
 
 
 def shape(candidates):
@@ -44,15 +45,15 @@ def shape(candidates):
     ids=str,
 )
 def test_every_draw_is_fair(recipe):
-    measure = recipe.get("criterion", "gini")
+    criterion = recipe.get("criterion", "gini")
     for problem in draw(25, **recipe):
         splits = problem.candidates
         assert len({tuple(map(sum, zip(*split, strict=True))) for split in splits}) == 1
         assert all(any(child) and min(child) >= 0 for split in splits for child in split)
         assert sum(map(sum, splits[0])) <= 30
-        key, averaged = work(splits, None, measure), work(splits, "averages", measure)
+        key, averaged = work(splits, None, criterion), work(splits, "averages", criterion)
         assert all(v.denominator <= 1000 for v in key.values() if isinstance(v, Fraction))
-        for name, habit, used in habits(len(splits[0][0]), len(splits[0]), measure):
+        for name, habit, used in habits(len(splits[0][0]), len(splits[0]), criterion):
             for step, value in work(splits, habit, used).items():
                 untouched = (habit and step == "parent") or (
                     habit in ("stops", "reverses") and "gain" not in step
@@ -60,7 +61,7 @@ def test_every_draw_is_fair(recipe):
                 assert untouched or abs(value - key[step]) >= 0.002, (splits, name, step)
                 if not untouched and habit != "averages" and step != "parent":
                     assert abs(value - averaged[step]) >= 0.002, (splits, name, step)
-        ranked = sorted([0, *gains(problem, None, measure)])
+        ranked = sorted([0, *gains(problem, None, criterion)])
         assert ranked[1] >= 0.005
         assert ranked[-1] - ranked[-2] >= 0.005
 
@@ -73,7 +74,7 @@ def test_two_places_keep_the_trap_and_the_runner_up_two_units_away():
 
 
 def test_no_twins_in_a_large_assignment():
-    dealer = Dealer(7)
+    dealer = Dealer(KINDS, 7)
     problems = [p for number in range(150) for p in dealer.version(number, [Recipe()] * 10)]
     assert len({shape(p.candidates) for p in problems}) == 1500
     assert not dealer.warnings
@@ -83,7 +84,7 @@ def test_no_twins_in_a_large_assignment():
 
 
 def test_a_small_pool_is_used_up_and_then_reused_evenly():
-    dealer = Dealer(7)
+    dealer = Dealer(KINDS, 7)
     versions = [dealer.version(number, [Recipe(kind="node")] * 10) for number in range(50)]
     shapes = [[shape(p.candidates) for p in version] for version in versions]
     assert all(len(set(version)) == 10 for version in shapes)

@@ -8,12 +8,11 @@ from generator.assignment import validate_problem
 from generator.catalogue import CATALOGUE
 from generator.dealing.recipe import Recipe
 from generator.dealing.sampling import Dealer
-from generator.engine.precision import decimal
-from generator.engine.solution import Solution, differs
+from generator.engine.precision import decimal, differs
+from generator.engine.solution import Solution
 from generator.kinds import KINDS, AnyProblem
 from generator.settings import Marking
-from generator.trees.criteria import CRITERIA, Criterion, criterion_named, wrong_criterion
-from generator.trees.mistakes import SPLIT_MISTAKES
+from generator.trees.criteria import CRITERIA
 from grader.marking.marker import mark_problem
 from tests.by_hand import impurity, shares_of, work
 
@@ -28,7 +27,7 @@ RECIPES = [
 
 def draw(count=6, seed=1, **recipe):
     recipe.setdefault("criterion", KINDS[recipe["kind"]].usual_criterion)
-    return Dealer(seed).version(1, [Recipe(**recipe)] * count)
+    return Dealer(KINDS, seed).version(1, [Recipe(**recipe)] * count)
 
 
 def mark(problem, answers):
@@ -39,7 +38,7 @@ def mark(problem, answers):
 
 @pytest.mark.parametrize("recipe", RECIPES, ids=lambda r: f"{r.kind}-{r.criterion}-{r.form}")
 def test_a_perfect_student_gets_full_marks_and_each_mistake_is_named(recipe):
-    problems = Dealer(1).version(1, [recipe] * 3)
+    problems = Dealer(KINDS, 1).version(1, [recipe] * 3)
     assert len({problem.asked for problem in problems}) == 1
     named = set()
     for problem in problems:
@@ -56,21 +55,22 @@ def test_a_perfect_student_gets_full_marks_and_each_mistake_is_named(recipe):
 
 
 def plant(solution, mistake, variant):
-    """Work the problem with one mistake. The first step that it plainly changes must name it."""
+    """Work the problem with one mistake. The first step that it plainly changes must name it.
+
+    This checks the way from a value to its name. `test_mistakes.py` checks the values.
+    """
     values, answers = solution.mistaken(variant), {}
     for step in solution.problem.asked:
         try:
-            value, key = values[step], solution.floats[step]
+            value, key = values[step], solution.values[step]
         except (ArithmeticError, ValueError):
             break
         answers[step] = solution.typed(step, value)
         if differs(value, key):
             plain = not value >= key if isinstance(key, frozenset) else abs(value - key) > 0.001
             if plain:
-                assert mistake.id in mark(solution.problem, answers)[step].mistakes, (
-                    solution.problem,
-                    step,
-                )
+                named = mark(solution.problem, answers)[step].mistakes
+                assert mistake.id in named, (solution.problem, step)
             return {mistake.id} if plain else set()
     return set()
 
@@ -144,7 +144,7 @@ def test_an_old_parent_below_the_root_is_named():
 
 def test_any_cut_in_the_gap_is_the_same_threshold():
     for problem in draw(kind="threshold"):
-        xs, cut = problem.records.attributes[0].floats, Solution(problem).floats["threshold"]
+        xs, cut = problem.records.attributes[0].floats, Solution(problem).values["threshold"]
         below, above = max(x for x in xs if x < cut), min(x for x in xs if x > cut)
         right = [
             below + 0.1,
@@ -289,27 +289,3 @@ def test_the_keys_rank_gives_nothing_away_and_the_trap_is_offered():
                 "unweighted-average",
             )
     assert all(55 <= ranks[rank] <= 105 for rank in range(5)), ranks
-
-
-@pytest.mark.parametrize("kind", ["compare", "table", "tree", "prune"])
-def test_a_new_criterion_takes_one_definition(kind, monkeypatch, cli):
-    def cubic(log):
-        return Criterion(
-            noun="cubic index",
-            definition="The cubic index is 1 minus the sum of the cubed class proportions.",
-            impurity=lambda w, shares: 1 - sum(p**3 for p in shares),
-            mistakes=(*SPLIT_MISTAKES, wrong_criterion("the cubic index")),
-        )
-
-    monkeypatch.setitem(CRITERIA, "cubic", cubic)
-    try:
-        assert (
-            cli("solve", "(1,3)", "--criterion", "cubic", "--json").json()["steps"]["parent"][
-                "exact"
-            ]
-            == "9/16"
-        )
-        for command in (["worksheet", "w"], ["deck", "d.apkg"], ["export", "canvas", "c.zip"]):
-            assert cli(*command, "--kind", kind, "--criterion", "cubic", "--count", 2).status == 0
-    finally:
-        criterion_named.cache_clear()

@@ -145,12 +145,12 @@ def test_leaf_means():
         tree=Fork(0, 4, Fork(1, 1, "T1", "T2"), Fork(1, 1, "T3", "T4")),
         queries=((1, 1),),
         pictures=(0, 1, 2, 3),
-        criterion="rss",
+        criterion_id="rss",
     )
     solution = Solution(problem, places=2)
     for key, expected in case["exact"].items():
         assert solution.fraction(f"{key[-2:]}.value") == Fraction(expected)
-    assert solution.decimal("T3.value") == "4.29"  # 4.285, half up
+    assert solution.typed("T3.value") == "4.29"  # 4.285, half up
 
 
 def subtree(node):
@@ -162,7 +162,7 @@ def test_cost_complexity():
     case = CASES["masii-2018f-q38"]
     data, subtrees = case["data"], tuple(map(tuple, case["data"]["prune_at"].values()))
     problem = PruneProblem(
-        tree=subtree(data["tree"]), alpha="9", subtrees=subtrees, criterion="rss"
+        tree=subtree(data["tree"]), alpha="9", subtrees=subtrees, criterion_id="rss"
     )
     solution, letters = Solution(problem), dict(zip(data["prune_at"], "ABCDE", strict=True))
     for numeral, letter in letters.items():
@@ -174,7 +174,7 @@ def test_cost_complexity():
 
 def pruning_rounds(name):
     tree = subtree(CASES[name]["data"]["tree"])
-    return list(PruneProblem(tree=tree, alpha="0", subtrees=((),), criterion="error").path())
+    return list(PruneProblem(tree=tree, alpha="0", subtrees=((),), criterion_id="error").path())
 
 
 def test_weakest_links():
@@ -187,7 +187,7 @@ def test_weakest_links():
     # The source cuts tied links one at a time.
     second = Solution(
         PruneProblem(
-            tree=first.problem.tree.without({"t3"}), alpha="0", subtrees=((),), criterion="error"
+            tree=first.problem.tree.without({"t3"}), alpha="0", subtrees=((),), criterion_id="error"
         )
     )
     for node in ("t1", "t2"):

@@ -42,7 +42,7 @@ def test_a_column_that_says_it_names_the_rows_is_left_out_unless_kept(title, cel
 
 @pytest.mark.parametrize("cells", [range(1, 7), [f"D{n}" for n in range(1, 7)], "abcdef"])
 def test_a_column_that_may_name_the_rows_is_asked_about(cells):
-    with pytest.raises(splitgain.InputError, match=r'--ignore "Day".*--keep "Day"'):
+    with pytest.raises(splitgain.InputError, match=r'`ignore` "Day".*`keep` "Day"'):
         solved(with_column("Day", cells))
     assert solved(with_column("Day", cells), ignore=["day"])["Sky.gain"]["exact"] == GAIN
 
@@ -104,7 +104,7 @@ def test_counts_for_each_class_with_their_totals():
 
 def test_a_count_under_another_title_is_asked_about_but_a_body_weight_is_not():
     rows = [["Sky", "Play", "Veces"], ["sun", "no", 3], ["rain", "no", 1], ["rain", "yes", 7]]
-    with pytest.raises(splitgain.InputError, match='--weight "Veces"'):
+    with pytest.raises(splitgain.InputError, match='`weight` "Veces"'):
         solved(rows)
     assert "Weight.threshold" in solved(with_column("Weight", [60, 72, 80, 65, 91, 72]))
 

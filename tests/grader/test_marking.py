@@ -8,6 +8,7 @@ import pytest
 import splitgain
 from generator.dealing.recipe import Recipe
 from generator.dealing.sampling import Dealer
+from generator.kinds import KINDS
 from tests.by_hand import habits, half_up, typed, work
 
 ROWS = json.loads((Path(__file__).parents[1] / "cases/marking.json").read_bytes())
@@ -16,7 +17,9 @@ PAIR = [[(5, 0), (4, 6)], [(6, 1), (3, 5)]]
 
 
 def drawn(count, **recipe):
-    return [problem.candidates for problem in Dealer(5).version(1, [Recipe(**recipe)] * count)]
+    return [
+        problem.candidates for problem in Dealer(KINDS, 5).version(1, [Recipe(**recipe)] * count)
+    ]
 
 
 def verdicts(candidates, answers, **options):

@@ -19,7 +19,7 @@ ASKED = {
 
 
 def cases(sort):
-    found = [case for case in CASES if sort in case and case[sort] != "large-outcomes.csv"]
+    found = [case for case in CASES if sort in case]
     return pytest.mark.parametrize("case", found, ids=lambda c: c.get("answers", c[sort]))
 
 

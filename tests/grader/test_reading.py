@@ -64,7 +64,9 @@ def test_ways_to_type_a_value(value, texts):
         ],
         *[
             "half of 0.3",
-            "sqrt(0.16)",
+            "sqrt(-0.16)",
+            "\\sqrt[3]{8}",
+            "exp(1000)",
             "gain - 0.16",
             "gain is 0.25 = 0.1633",
             "8-Jan",

@@ -85,7 +85,7 @@ def test_bad_input_gets_one_message_and_writes_nothing(refused, arguments, messa
     [
         (lambda text: text[:200], "damaged"),
         (lambda text: "[]", "damaged"),
-        (lambda text: text.replace('"format":1', '"format":2'), "newer splitgain"),
+        (lambda text: text.replace('"format":2', '"format":3'), "newer splitgain"),
         (lambda text: text.replace('"candidates":[[[', '"candidates":[[[-', 1), "Q1"),
         (lambda text: text.replace('"parent"', '"uncle"'), "uncle"),
         (lambda text: text.replace('"places":4', '"places":0'), "places"),
@@ -185,3 +185,11 @@ def test_a_users_own_grader_module_gets_a_clear_message():
         [sys.executable, "grader.py"], env={"PYTHONPATH": str(ROOT)}, capture_output=True
     )
     assert b"grader.py hides it. Rename" in run.stderr
+
+
+def test_the_library_names_keywords_and_shows_no_progress(refused, capfd):
+    splitgain.worksheet("a", versions=101, count=1, formats=["html"])
+    assert capfd.readouterr() == ("", "")
+    with pytest.raises(splitgain.InputError, match="Use `force` to"):
+        splitgain.worksheet("a")
+    assert "Use --force to" in refused("worksheet", "a")

@@ -43,8 +43,8 @@ def test_an_honest_class_raises_no_copying_flag_and_a_copier_is_found():
     rng, issued = Random(1), class_of(300)
     rows = []
     for number, version in enumerate(issued):
-        _, habit, measure = rng.choice([*habits(2, 2), *[(None, None, "gini")] * 5])
-        answers, careless = sheet(version, habit, measure), rng.random() ** 2
+        _, habit, criterion = rng.choice([*habits(2, 2), *[(None, None, "gini")] * 5])
+        answers, careless = sheet(version, habit, criterion), rng.random() ** 2
         for step in answers:
             if "best" not in step and rng.random() < careless:
                 answers[step] = f"{rng.uniform(0, 0.5):.{rng.choice((2, 4))}f}"

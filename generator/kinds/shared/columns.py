@@ -1,20 +1,23 @@
 """The steps that try each column of a table at one node."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from functools import cache
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
-from generator.engine.answers import Cut, Side
-from generator.engine.arithmetic import Work
+from generator.engine.answers import Choice, Cut, Side
 from generator.engine.precision import decimal, short_decimal
-from generator.engine.steps import Step
-from generator.figures.blocks import Table
+from generator.engine.steps import Step, Work
+from generator.figures.blocks import Block, Gallery, Table
 from generator.text.wording import capital, listed
-from generator.trees.records import Column, Rows
-from generator.trees.scoring import Place, Scorer
-from generator.trees.search import Search, lowest, midpoint
+from generator.trees.criterion import Place
+from generator.trees.records import Column, Records, Rows
+from generator.trees.scoring import GroupsOf, RowScorer
+from generator.trees.search import Division, Search, midpoint
+from generator.trees.splits import PARENT
 
+CUT_CONVENTION = "A record goes left if its value is less than the threshold, and otherwise right."
 _MOST_LISTED = 15
 
 
@@ -22,64 +25,96 @@ class Trial(Struct, frozen=True):
     """One column's best division of a node."""
 
     column: Column
+    place: Place
     steps: list[Step]
-    groups: Sequence[Rows]
-    branches: Sequence[str]
-    tried: Sequence[tuple[str, float]]  # the divisions compared, with the impurity after each
+    branches: Sequence[tuple[str, Rows]]
+    search: Search
+    tried: Sequence[Division]
 
-    def comparison(self, noun: str, places: int) -> list[Table]:
-        if not 1 < len(self.tried) <= _MOST_LISTED:
-            return []
-        rows = tuple((division, decimal(after, places)) for division, after in self.tried)
-        return [Table((self.column.name, f"{capital(noun)} after"), rows)]
+    def _described(self, division: Division) -> str:
+        if self.column.values:
+            return f"{listed(Side(self.column.values).ordered(division.by))} apart"
+        return f"< {short_decimal(midpoint(self.column, division.by))}"
+
+    def comparison(self, noun: str, places: int) -> Table:
+        w = Work({}, real=Fraction)
+        rows = tuple(
+            (self._described(each), decimal(self.search.after(each.parts, w), places))
+            for each in self.tried
+        )
+        return Table((self.column.name, f"{capital(noun)} after"), rows)
+
+
+def comparisons(trials: Sequence[Trial], noun: str, places: int) -> list[Block]:
+    """The impurity after each division that was tried, where there were a few."""
+    tables = tuple(t.comparison(noun, places) for t in trials if 1 < len(t.tried) <= _MOST_LISTED)
+    return [Gallery(tables)] if tables else []
 
 
 def try_column(
-    scorer: Scorer, column: Column, rows: Rows, place: Place, *, binary: bool, tallied: bool
+    scorer: RowScorer,
+    column: Column,
+    rows: Rows,
+    place: Place,
+    parent: Place = PARENT,
+    *,
+    binary: bool,
+    tallied: bool,
 ) -> Trial:
-    """`place` needs no children. The column must take two values or more in these rows."""
+    """The column must take two values or more in these rows."""
     search = Search(scorer.criterion, scorer.target, rows)
     by_value = zip(column.values, column.by_value(rows) if column.values else (), strict=True)
     present = tuple(value for value, group in by_value if group)
     column = Column(column.name, column.cells, present) if present else column
-    first: list[Step] = []
-    tried: list[tuple[str, float]] = []
-    groups: Callable[[Work], Sequence[Rows]]
+    groups: GroupsOf
 
     if not column.values:
-        cuts = list(search.cuts(column))
-        cut, step = midpoint(column, lowest(cuts)), f"{place.prefix}.threshold"
+        tried = list(search.cuts(column))
+        cut = midpoint(column, search.lowest(tried))
         levels = Cut(tuple(sorted({column.floats[row] for row in rows})))
-        label = f"Best threshold for {place.name}"
-        first = [Step(step, label, levels, lambda w: w.number(cut), "final", place.section)]
+        label = "Best threshold for {name}"
+        first = [place.step("threshold", label, levels, lambda w: w.number(cut), ask="final")]
         divide = cache(lambda at: column.by_cut(rows, at))
-        groups, key = (lambda w: divide(w.size_of(step))), divide(float(cut))
+        groups, key = (lambda w: divide(float(w.amount(first[0].id)))), divide(float(cut))
         branches = [f"< {short_decimal(cut)}", f"≥ {short_decimal(cut)}"]
         asked = ["below", "above"]
-        tried = [
-            (f"< {short_decimal(midpoint(column, gap))}", a) for gap, a in cuts[: _MOST_LISTED + 1]
-        ]
     elif binary and len(present) > 2:
-        sides = list(search.sides(column))
-        side, step = lowest(sides), f"{place.prefix}.subset"
-        label = f"Values of {place.name} on one side"
-        first = [Step(step, label, Side(present), lambda w: side, "final", place.section)]
+        tried = list(search.sides(column))
+        side, label = search.lowest(tried), "Values of {name} on one side"
+        first = [place.step("subset", label, Side(present), lambda w: side, ask="final")]
         group = cache(lambda at: column.by_side(rows, at))
-        groups, key = (lambda w: group(w[step])), group(side)
+        groups, key = (lambda w: group(w[first[0].id])), group(side)
         branches = [", ".join(v for v in present if v in {column.cells[r] for r in g}) for g in key]
         asked = [f"side with {present[0]}", "other side"]
-        tried = [(listed(Side(present).ordered(each)) + " apart", after) for each, after in sides]
     else:
-        key = column.by_value(rows)
-        groups, branches = (lambda w: key), list(present)
-        asked = branches
+        tried, first, key = [], [], column.by_value(rows)
+        groups, branches, asked = (lambda w: key), list(present), list(present)
 
     # A box for a tally must not give the best division away.
-    named = structs.replace(place, children=asked if tallied else branches)
-    return Trial(
-        column,
-        first + scorer.split_steps(groups, key, named, tallied=tallied),
-        key,
-        branches,
-        tried,
-    )
+    named = dict(zip(asked if tallied else branches, key, strict=True))
+    steps = first + scorer.split_steps(groups, named, place, parent, tallied=tallied)
+    return Trial(column, place, steps, list(zip(branches, key, strict=True)), search, tried)
+
+
+def choice_among(scorer: RowScorer, trials: Mapping[str, Trial], place: Place) -> list[Step]:
+    ranked = scorer.ranking({n: (t.place, len(t.branches)) for n, t in trials.items()})
+    among = Choice(tuple(trials), tuple((t.column.name, name) for name, t in trials.items()))
+    return scorer.choice_steps(among, lambda w: ranked, place)
+
+
+def division_conventions(records: Records, binary: bool) -> list[str]:
+    rules = []
+    if any(column.values for column in records.attributes):
+        rules.append(
+            "An attribute's values are put in two groups, in the way that leaves the least "
+            "impurity (CART)."
+            if binary
+            else "An attribute makes one child for each of its values (ID3)."
+        )
+    if not all(column.values for column in records.attributes):
+        rules += [
+            "A numeric attribute is cut at the midpoint that leaves the least impurity; of equals, "
+            "the lowest.",
+            CUT_CONVENTION,
+        ]
+    return rules

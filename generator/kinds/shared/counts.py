@@ -5,18 +5,19 @@ from itertools import permutations
 from random import Random
 from string import ascii_uppercase
 
-from generator.engine.problem import Problem
 from generator.errors import InputError
+from generator.kinds.shared.scored import ScoredProblem
 from generator.text.stories import Attribute, Story
 from generator.text.wording import bracketed, listed
-from generator.trees.splits import Counts, Split, totals
+from generator.trees.nodes import Counts, Split, Tally, totals
+from generator.trees.splits import Scorer
 
 MOST_RECORDS = 10**9
 MOST_CLASSES = MOST_CHILDREN = 50
 MOST_CANDIDATES = len(ascii_uppercase)
 
 
-class CountsProblem(Problem, frozen=True, kw_only=True):
+class CountsProblem(ScoredProblem, frozen=True, kw_only=True):
     """Each candidate is its children's class counts; a lone node is a candidate with one child."""
 
     candidates: tuple[Split, ...]
@@ -26,6 +27,10 @@ class CountsProblem(Problem, frozen=True, kw_only=True):
     @property
     def parent(self) -> Counts:
         return totals(self.candidates[0])
+
+    @property
+    def scorer(self) -> Scorer:
+        return Scorer(self.criterion, Tally(self.parent))
 
     @property
     def names(self) -> str:

@@ -10,16 +10,14 @@ from msgspec import Struct
 
 from generator.dealing.fairness import CLEAR, is_clear, least_lead, lies_apart
 from generator.dealing.recipe import Recipe
+from generator.engine.key import Key
 from generator.engine.precision import DUST, Precision, is_fraction, same
-from generator.engine.solution import Solution
-from generator.engine.steps import Step
 from generator.errors import InputError
-from generator.kinds.node import is_fair_node
-from generator.kinds.shared.counts import CountsProblem, partition
-from generator.trees.criteria import criterion_named
-from generator.trees.mistakes import UNWEIGHTED_AVERAGE
-from generator.trees.search import quick_after
-from generator.trees.splits import Counts, Split, candidate_steps, parent_step, totals
+from generator.kinds.shared.counts import partition
+from generator.trees.criterion import Criterion, rough_impurity
+from generator.trees.nodes import Counts, Split, Tally, tallies, totals
+from generator.trees.search import impurity_after
+from generator.trees.splits import Scorer, candidate
 
 _TRIES_PER_PARENT = 12
 _MAY_BE_PURE = 0.15
@@ -43,7 +41,7 @@ _LEVELS = (
 class _Candidate(Struct, frozen=True):
     split: Split
     scores: tuple[float, ...]  # under each criterion asked
-    averaged_score: float
+    mistaken_score: float
 
     @property
     def score(self) -> float:
@@ -77,7 +75,7 @@ _RIVALRIES: dict[str | None, _Rivalry] = {
         _beats(a, b, lead) and _has_pure_child(b.split) and not _has_pure_child(a.split)
     ),
     "trap-picks-wrong": lambda a, b, lead: (
-        _beats(a, b, lead) and b.averaged_score - a.averaged_score >= lead
+        _beats(a, b, lead) and b.mistaken_score - a.mistaken_score >= lead
     ),
     "criteria-disagree": lambda a, b, lead: (
         _beats(a, b, lead) and any(y - x >= lead for x, y in zip(a.scores, b.scores, strict=True))
@@ -111,10 +109,10 @@ def draw_candidates(
     parent = _parent(rng, records, classes, children, recipe.twist)
     # Splits are tried in one order of classes and children, so that more are already scored.
     parent = parent and tuple(sorted(parent))
-    criteria = recipe.criterion.split("+")
+    criteria = recipe.criteria
     if recipe.twist == "criteria-disagree" and len(criteria) < 2:
         raise InputError("The twist criteria-disagree needs two criteria or more.")
-    if parent is None or not all(is_fair_node(parent, c, recipe.log, precision) for c in criteria):
+    if parent is None or not all(is_fair_node(parent, c, precision) for c in criteria):
         return None
 
     lead = least_lead(precision)
@@ -127,13 +125,13 @@ def draw_candidates(
         split = tuple(sorted(_split_of(rng, parent, children, twist, evenly)))
         if split in found:
             continue
-        candidate = _candidate(split, recipe, twist, precision, level.denominator)
-        if candidate is None:
+        scored = _candidate(split, recipe, twist, precision, level.denominator)
+        if scored is None:
             if twist == "no-gain":
                 return None
             continue
-        found[split] = candidate
-        field = _field([*found.values()], wanted, recipe.twist, lead) if compare else [candidate]
+        found[split] = scored
+        field = _field([*found.values()], wanted, recipe.twist, lead) if compare else [scored]
         if field:
             rng.shuffle(field)
             order = rng.sample(range(classes), classes)
@@ -200,58 +198,47 @@ def _candidate(
 ) -> _Candidate | None:
     waiving = twist if twist in ("no-gain", "equal-sizes") else None
     scores = []
-    for criterion in recipe.criterion.split("+"):
-        pair = fair_scores(split, criterion, recipe.log, precision, denominator, waiving)
+    for criterion in recipe.criteria:
+        pair = fair_scores(split, criterion, precision, denominator, waiving)
         if pair is None:
             return None
         scores.append(pair)
     return _Candidate(split, tuple(score for score, _ in scores), scores[0][1])
 
 
-class _Trial(CountsProblem, frozen=True, kw_only=True):
-    """One split, with only the steps that fairness looks at."""
-
-    def steps(self) -> list[Step]:
-        split, parent = self.candidates[0], self.parent
-        return [
-            parent_step(self.measure, len(parent), parent),
-            *candidate_steps(
-                self.measure,
-                len(parent),
-                split,
-                prefix="A",
-                name="A",
-                notes=" " * len(split),
-            ),
-        ]
+@lru_cache(maxsize=4096)
+def is_fair_node(counts: Counts, criterion: Criterion, precision: Precision) -> bool:
+    node = Tally(counts)
+    steps = Scorer(criterion, node).parent_steps(lambda w: node)
+    return lies_apart(Key(steps, criterion.mistakes), precision)
 
 
 @lru_cache(maxsize=50_000)
 def fair_scores(
     split: Split,
-    criterion: str,
-    log: str,
+    criterion: Criterion,
     precision: Precision,
     denominator: int = 1000,
     twist: str | None = None,
 ) -> tuple[float, float] | None:
-    """A split's true score and its unweighted one, if it is fair. The cheap tests come first."""
-    measure = criterion_named(criterion, log)
-    parent, after = quick_after(measure, [totals(split)]), quick_after(measure, split)
+    """A fair split's score, and what the headline mistake makes it. The cheap tests come first."""
+    whole, nodes = Tally(totals(split)), list(map(Tally, split))
+    parent, after = rough_impurity(criterion, whole), impurity_after(criterion, nodes)
     if twist != "no-gain" and parent - after < CLEAR + DUST:
         return None
     # In floats, so that drawing needn't wait for sympy. The gain is the likeliest to fail.
-    values = chain((parent - after, after, parent), (quick_after(measure, [c]) for c in split))
-    if measure.rational and not all(is_fraction(value, denominator) for value in values):
+    values = chain((parent - after, after, parent), (rough_impurity(criterion, n) for n in nodes))
+    if criterion.rational and not all(is_fraction(value, denominator) for value in values):
         return None
-    solution = Solution(_Trial(candidates=(split,), criterion=criterion, log=log))
-    if twist != "no-gain":
-        waived = ("unweighted-average", "swapped-weights") if twist == "equal-sizes" else ()
-        own = [name for name, step in solution.steps.items() if step.apart and name != "parent"]
-        if not lies_apart(solution, precision, steps=own, waived=waived):
-            return None
-    rank = f"A.{measure.ranks_by}"
-    return solution.floats[rank], solution.mistaken(UNWEIGHTED_AVERAGE.variants[0])[rank]
+    scorer, children = Scorer(criterion, whole), tallies(split)
+    own = scorer.candidate_steps(lambda w: children, candidate("A"), [""] * len(split))
+    key = Key([*scorer.parent_steps(lambda w: whole), *own], criterion.mistakes)
+    waived = ("unweighted-average", "swapped-weights") if twist == "equal-sizes" else ()
+    apart = [step.id for step in own if step.apart]
+    if twist != "no-gain" and not lies_apart(key, precision, steps=apart, waived=waived):
+        return None
+    rank = f"A.{criterion.ranks_by}"
+    return key.values[rank], key.mistaken(criterion.mistakes[0].variants[0])[rank]
 
 
 def _field(

@@ -53,8 +53,8 @@ def names_the_rows(column: Column, *, titled: bool, counted: bool) -> bool:
     else:
         return False
     raise InputError(
-        f"Is {column.name} an attribute? {doubt}, as an ID does. Leave it out with --ignore "
-        f'"{column.name}", or split on it with --keep "{column.name}".'
+        f"Is {column.name} an attribute? {doubt}, as an ID does. Leave it out with `ignore` "
+        f'"{column.name}", or split on it with `keep` "{column.name}".'
     )
 
 
@@ -66,7 +66,7 @@ def query_count(column: Column, others: Sequence[Column], *, last: bool) -> None
     tabulated = all(other.values for other in others) and len(set(rows)) == len(rows)
     if _COUNT.fullmatch(title) or (tabulated and (last or _MAYBE_A_COUNT.fullmatch(title))):
         raise InputError(
-            f"Does {column.name} count the records that each row stands for? If so, use --weight "
-            f'"{column.name}" (or --counts, for a column for each class). If it is an attribute, '
-            f'use --keep "{column.name}"; if neither, --ignore.'
+            f"Does {column.name} count the records that each row stands for? If so, use `weight` "
+            f'"{column.name}" (or `counts`, for a column for each class). If it is an attribute, '
+            f'use `keep` "{column.name}"; if neither, `ignore`.'
         )

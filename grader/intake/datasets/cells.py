@@ -29,7 +29,7 @@ _BAND = re.compile(
     r"[\d.]+[kK]? ?\+|[<>≤≥]=? ?[\d.]+[kK]?|[\d.]+[kK]? ?(-|–|\.\.\.|…) ?[\d.]+[kK]?"
 )
 _MISSING = {"?", "na", "n/a", "#n/a", "<na>", "nan", "null"}
-_MEND = "Mend it, remove the row, or leave the column out with --ignore."
+_MEND = "Mend it, remove the row, or leave the column out with `ignore`."
 
 
 def _value(amount: re.Match[str], sign: str) -> Decimal | None:
@@ -73,7 +73,7 @@ def refuse_gaps(name: str, cells: Cells, *, kept: bool) -> None:
         if text.casefold() in _MISSING and not kept:
             raise InputError(
                 f"Row {number} has no value for {name}: {text} marks a missing one. {_MEND} If "
-                f"{text} is a real value, use --keep."
+                f"{text} is a real value, use `keep`."
             )
 
 
@@ -84,7 +84,7 @@ def numbers(name: str, cells: Cells, *, commas: bool) -> Column:
         if not (amount := amounts.get(text) or _amount(text)):
             raise InputError(
                 f"Row {number} has {text!r} among the numbers of {name}. {_MEND} If its values "
-                "are categories, use --categorical."
+                "are categories, use `categorical`."
             )
         amounts[text] = amount
     if len(units := sorted({each["unit"] for each in amounts.values() if each["unit"]})) > 1:
@@ -95,7 +95,7 @@ def numbers(name: str, cells: Cells, *, commas: bool) -> Column:
     if either and points_fit == commas_fit and _is_doubtful(either, amounts, commas):
         raise InputError(
             f"In {name}, {either[0]} could be thousands or a decimal. Retype it with no separator "
-            "or with a fourth place, or leave the column out with --ignore."
+            "or with a fourth place, or leave the column out with `ignore`."
         )
     first, second = (by_comma, by_point) if commas_fit and not points_fit else (by_point, by_comma)
     values = {text: first[text] or second[text] or Decimal(0) for text in amounts}

@@ -74,7 +74,7 @@ def grid_of(sheets: Sequence[Sequence[Row]], target: str) -> Grid:
         raise InputError(
             f"It seems to have no header: row {rows[start][0]} ({', '.join(header[:6])}) looks "
             "like a record. Add a row of titles, or give the column's number, as in "
-            f"--target {len(header)}."
+            f"`target` {len(header)}."
         )
     _check(grid)
     return grid

@@ -27,12 +27,12 @@ class Columns(Struct, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if not (self.target or self.counts):
             raise InputError(
-                "Name the column to predict with --target, or each class's column with --counts."
+                "Name the column to predict with `target`, or each class's column with `counts`."
             )
         if self.counts and (self.target or self.weight):
-            raise InputError("With --counts, give no --target or --weight.")
+            raise InputError("With `counts`, give no `target` or `weight`.")
         if len(self.counts) == 1:
-            raise InputError("Give --counts once for each class. A single count is a --weight.")
+            raise InputError("Give `counts` once for each class. A single count is a `weight`.")
 
 
 def read_records(
@@ -40,7 +40,7 @@ def read_records(
 ) -> tuple[Records, list[str]]:
     """The records, and notes. `numeric` says whether the target is to be a number."""
     if numeric and columns.counts:
-        raise InputError("RSS needs numeric outcomes, not the class counts of --counts.")
+        raise InputError("RSS needs numeric outcomes, not the class counts of `counts`.")
     dataset = read_dataset(name, data, encoding)
     grid, notes = _without_total(grid_of(dataset.sheets, columns.target or columns.counts[0]))
     outcomes = [grid.index(each) for each in columns.counts or [columns.target or ""]]
@@ -71,7 +71,7 @@ def read_records(
         if not (sole or reasons[index]) and names_the_rows(
             found[index], titled=titled, counted=bool(counts)
         ):
-            reasons[index] = f"{found[index].name} names the rows, so it is left out (see --keep)."
+            reasons[index] = f"{found[index].name} names the rows, so it is left out (see `keep`)."
     notes += filter(None, reasons.values())
     attributes = [column for index, column in found.items() if not reasons[index]]
     records = Records((*attributes,), target) if target and not counts else None
@@ -124,7 +124,7 @@ class _Reader:
             raise InputError(f"RSS needs numbers, but {name} holds text such as {values[0]!r}.")
         many = len(values) > 5 or not all(map(str.isdigit, values))
         amounts = many and len(values) > 2 and all(map(cells.is_number, values))
-        hint = " For a regression tree, use --criterion rss." if amounts else ""
+        hint = " For a regression tree, use `criterion` rss." if amounts else ""
         if len(values) > MOST_CLASSES:
             raise InputError(f"{name} has more than the limit of {MOST_CLASSES} classes.{hint}")
         if amounts and index not in self.categorical:

@@ -52,7 +52,7 @@ def roles_of(
         shown = ", ".join(f"{i} “{t}”" for i, t in enumerate(titles or body[0], 1) if t)
         return InputError(
             f"{doubt} Its {'header' if titles else 'first row'} is: {shown}. Say which column is "
-            f"which with --column ROLE=TITLE, as in --column {role}=TITLE. The roles are "
+            f"which with `columns` ROLE=TITLE, as in `columns` {role}=TITLE. The roles are "
             f"{', '.join(ROLES)}. Leave TITLE empty for none; with no header, give its number."
         )
 

@@ -43,7 +43,7 @@ def read_roster(
             notes.append(f"Read {counted(len(found), 'student')}{where} from {path}{how}")
         notes += [f"The sheet {name} has no header, so it was not read." for name in sheets]
         if encoding and not encoding.lower().startswith(("utf", "ascii")):
-            notes.append(f"Its text was read as {encoding}. If a name is garbled, use --encoding.")
+            notes.append(f"Its text was read as {encoding}. If a name is garbled, use `encoding`.")
         return _checked(people), notes
 
 
@@ -94,7 +94,7 @@ def _checked(people: Sequence[tuple[str, Person]]) -> list[Person]:
                 raise InputError(
                     f"Rows {first} and {number} are both {known!r}. Remove one, or give each "
                     "student an ID or an e-mail address of their own, in a column that is read "
-                    "(see --column)."
+                    "(see `columns`)."
                 )
     if not people:
         raise InputError("It lists no students.")

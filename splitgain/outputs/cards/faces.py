@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from generator.engine.answers import Value
-from generator.engine.solution import Line, Solution, differs
+from generator.engine.precision import differs
+from generator.engine.solution import Line, Solution
 from generator.engine.steps import Mistake
 from generator.figures.blocks import Block
-from generator.text.ideas import Idea
+from generator.text.content import Idea
 from generator.text.wording import lowered
 from grader.marking.findings import Route
 
@@ -19,7 +20,7 @@ class Face(Struct, frozen=True):
     front: Sequence[Block]
     answers: Sequence[str]
     working: Sequence[Line] = ()
-    trap: str = ""
+    warning: str = ""
 
 
 class Note(Struct, frozen=True):
@@ -35,42 +36,48 @@ def idea_face(idea: Idea) -> Face:
     return Face([idea.question], [idea.answer])
 
 
-def step_face(solution: Solution, step: str, aim: str = "") -> Face:
+def step_face(solution: Solution, step: str, mistake_id: str = "") -> Face:
     problem = solution.problem
+    givens = problem.givens(step, solution) or [
+        *structs.replace(problem, asked=(step,)).statement(),
+        *(f"{solution.steps[s].label}: {solution.answer(s)}." for s in solution.premises(step)),
+    ]
     return Face(
-        [*problem.givens(step, solution), problem.task_for(solution.steps[step])],
+        [*givens, problem.task_for(solution.steps[step])],
         [solution.answer(step)],
         [
             line
             for line in solution.lines
             if line.step.id == step and (solution.is_worked(step) or line.step.note)
         ],
-        _trap(solution, [step], aim),
+        _warning(solution, [step], mistake_id),
     )
 
 
-def whole_face(solution: Solution, aim: str = "") -> Face:
+def whole_face(solution: Solution, mistake_id: str = "") -> Face:
     problem = solution.problem
     return Face(
         [*problem.statement(), problem.task()],
         [f"{solution.steps[step].label}: {solution.answer(step)}" for step in problem.asked],
         solution.lines,
-        _trap(solution, problem.asked, aim, whole=True),
+        _warning(solution, problem.asked, mistake_id, whole=True),
     )
 
 
-def _trap(solution: Solution, steps: Sequence[str], aim: str, *, whole: bool = False) -> str:
-    """The likeliest wrong answer: the mistake aimed at, else the headline, else the first."""
+def _warning(
+    solution: Solution, steps: Sequence[str], mistake_id: str, *, whole: bool = False
+) -> str:
+    """The likeliest wrong answer: that of the mistake given, else the headline, else the first."""
     found: list[tuple[Mistake, str, Value]] = []
     for step in steps:
         # What the card gives can't be got wrong.
-        given = {} if whole else {each: solution.floats[each] for each in solution.premises(step)}
-        for mistake, variant, value in solution.traps(step):
+        given = {} if whole else {each: solution.values[each] for each in solution.premises(step)}
+        for mistake, variant, value in solution.mistakes_at(step):
             value = Route(given, variant).value(solution, step) if given else value
-            if value is not None and differs(value, solution.floats[step]):
+            if value is not None and differs(value, solution.values[step]):
                 found.append((mistake, step, value))
     if not found:
         return ""
-    mistake, step, value = max(found, key=lambda trap: (trap[0].id == aim, trap[0].headline))
+    mistake, step, value = max(found, key=lambda each: (each[0].id == mistake_id, each[0].headline))
     where = f" for the {lowered(solution.steps[step].label)}" if len(steps) > 1 else ""
     return f"If you got {solution.typed(step, value)}{where}, you {lowered(mistake.summary)}"

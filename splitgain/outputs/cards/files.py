@@ -15,7 +15,7 @@ from splitgain.outputs.cards.faces import Face, Note
 from splitgain.outputs.pdf import Pdf, font_warnings, join, typeset
 from splitgain.outputs.tables import write_csv
 from splitgain.outputs.terminal import blocks_text
-from splitgain.runtime.workers import batched, spread
+from splitgain.runtime.workers import batched, in_parallel
 from templates import render
 
 # Stored in users' collections. With another id or other fields, a re-import would update nothing.
@@ -84,7 +84,7 @@ def plain_sides(faces: Sequence[Face], topic: str) -> tuple[str, str]:
     ]
     return (
         _one_line([line for lines in paragraphs for line in lines]),
-        _one_line([*face.answers, *working, face.trap]),
+        _one_line([*face.answers, *working, face.warning]),
     )
 
 
@@ -106,7 +106,7 @@ def write_printed(notes: Sequence[Note], path: Path, title: str, paper: str) -> 
         return typeset(render("pdf/cards.typ.j2", pages=some, title=title, paper=paper))
 
     pages = batched(batched(notes, _CARDS_ON_A_PAGE), _PAGES_AT_A_TIME)
-    parts = list(spread(set_pages, pages, "Typesetting", long=len(notes) > 500))
+    parts = list(in_parallel(set_pages, pages, "Typesetting", long=len(notes) > 500))
     join([part.data for part in parts], path)
     return font_warnings(frozenset().union(*(part.unprintable for part in parts)))
 
@@ -119,7 +119,7 @@ class Format(Struct, frozen=True):
 
 FORMATS = {
     # A prime number of variants, so that few review intervals bring the same numbers round again.
-    ".apkg": Format(anki_sides, write_apkg, 5),
-    ".tsv": Format(plain_sides, write_tsv),
-    ".pdf": Format(printed_sides, write_printed),
+    "apkg": Format(anki_sides, write_apkg, 5),
+    "tsv": Format(plain_sides, write_tsv),
+    "pdf": Format(printed_sides, write_printed),
 }

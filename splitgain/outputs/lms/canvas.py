@@ -1,7 +1,7 @@
 """Canvas QTI 1.2: pools of numeric or multiple-choice items, one answer each."""
 
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from hashlib import sha256
 from pathlib import Path
@@ -9,8 +9,12 @@ from pathlib import Path
 from markupsafe import Markup
 from msgspec import Struct, structs
 
+from generator.dealing.recipe import Recipe
+from generator.engine.problem import Problem
+from generator.errors import InputError
 from generator.figures.blocks import Drawing
-from splitgain.outputs.lms.replies import number_key, number_traps, replies, xml_file
+from generator.settings import Marking
+from splitgain.outputs.lms.replies import number_key, replies, wrong_numbers, xml_file
 from splitgain.outputs.pdf import typeset
 from splitgain.outputs.questions import Question
 from templates import render
@@ -19,7 +23,7 @@ _FOUR_PLACES = Decimal("0.0001")
 _PICTURE = Markup('<img src="%24IMS-CC-FILEBASE%24/{}" alt="{}" width="{}">')
 
 
-class Item(Struct, frozen=True):
+class Packed(Struct, frozen=True):
     xml: str
     pictures: dict[str, bytes]
 
@@ -29,7 +33,9 @@ def _ident(*parts: object) -> str:
     return "g" + sha256(repr(parts).encode()).hexdigest()[:32]
 
 
-def item(question: Question, name: str) -> Item:
+def item(problem: Problem, marking: Marking, name: str) -> Packed:
+    step = problem.sole_step()  # an item has one blank
+    question = Question(structs.replace(problem, asked=(step,)), marking, single=True)
     pictures: dict[str, bytes] = {}
 
     def picture(drawing: Drawing) -> Markup:
@@ -41,30 +47,29 @@ def item(question: Question, name: str) -> Item:
         pictures[file] = typeset(source, "png").data
         return _PICTURE.format(file, drawing.description, round(drawing.width * 1.5))
 
-    (step,) = question.problem.asked
     options = replies(question, step)
     key, margin = map(Decimal, number_key(question, step))
     # Some releases round what is typed to four places, so the range must hold what that gives.
     ends = (end.quantize(_FOUR_PLACES, ROUND_HALF_UP) for end in (key - margin, key + margin))
     margin = max(margin, *(abs(end - key) for end in ends))
     # Canvas takes every listed number as right, so the mistakes go in the feedback only.
-    traps = [] if options else list(number_traps(question, step, float(margin)))
+    mistakes = [] if options else list(wrong_numbers(question, step, float(margin)))
     xml = render(
         "lms/canvas-item.xml.j2",
         ident=_ident(name, question.problem),
         name=name,
         text=render("lms/question.html.j2", question=question, gaps=(), picture=picture),
         solution=render("lms/solution.html.j2", question=question, tex=False, picture=picture),
-        traps=render("lms/traps.html.j2", traps=traps),
+        mistakes=render("lms/mistakes.html.j2", mistakes=mistakes),
         options=options,
         key=f"{key:f}",
         low=f"{key - margin:f}",
         high=f"{key + margin:f}",
     )
-    return Item(xml, pictures)
+    return Packed(xml, pictures)
 
 
-def write(pools: Mapping[str, Sequence[Item]], path: Path, title: str) -> None:
+def write(pools: Mapping[str, Sequence[Packed]], path: Path, title: str) -> None:
     items = [each for pool in pools.values() for each in pool]
     pictures = {file: data for each in items for file, data in each.pictures.items()}
     quiz = _ident(*(each.xml for each in items))
@@ -82,3 +87,13 @@ def write(pools: Mapping[str, Sequence[Item]], path: Path, title: str) -> None:
     with zipfile.ZipFile(path, "w") as archive:
         for name, data in (files | pictures).items():
             archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 1)
+
+
+def refuse_unfit(recipe: Recipe, settings: Collection[str]) -> None:
+    if "ask" in settings:
+        raise InputError("A Canvas item has one answer, so it takes no `ask`.")
+    if recipe.criteria[1:]:
+        raise InputError(
+            f"Canvas can't carry the kind {recipe.kind} under several criteria: an item has one "
+            "answer. Export each criterion by itself."
+        )

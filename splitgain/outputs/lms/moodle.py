@@ -1,11 +1,16 @@
 """Moodle XML: a Cloze question for each problem, with a gap for each asked step."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from markupsafe import Markup
 
-from splitgain.outputs.lms.replies import number_key, number_traps, replies, xml_file
+from generator.dealing.recipe import Recipe
+from generator.engine.problem import Problem
+from generator.errors import InputError
+from generator.kinds import KINDS
+from generator.settings import Marking
+from splitgain.outputs.lms.replies import number_key, replies, wrong_numbers, xml_file
 from splitgain.outputs.questions import Question
 from templates import render
 
@@ -29,16 +34,17 @@ def _gap(question: Question, step: str) -> Markup:
         answers = [
             f"={key}:{margin}#Correct.",
             *(
-                f"%0%{trap.text}:{margin}#{trap.feedback.translate(_IN_A_GAP)}"
-                for trap in number_traps(question, step, float(margin))
+                f"%0%{reply.text}:{margin}#{reply.feedback.translate(_IN_A_GAP)}"
+                for reply in wrong_numbers(question, step, float(margin))
             ),
             "*#See the worked solution.",
         ]
     return Markup(f"{{1:{kind}:{'~'.join(answers)}}}")
 
 
-def item(question: Question, name: str) -> str:
+def item(problem: Problem, marking: Marking, name: str) -> str:
     """One question's XML. Its HTML goes in as text, and so is escaped."""
+    question = Question(problem, marking)
     gaps = [(box.label, _gap(question, box.step)) for box in question.boxes]
     return render(
         "lms/moodle-question.xml.j2",
@@ -51,3 +57,11 @@ def item(question: Question, name: str) -> str:
 def write(pools: Mapping[str, Sequence[str]], path: Path, title: str) -> None:
     safe = {pool: list(map(Markup, items)) for pool, items in pools.items()}
     path.write_bytes(xml_file("lms/moodle.xml.j2", pools=safe, top=title.replace("/", "//")))
+
+
+def refuse_unfit(recipe: Recipe, settings: Collection[str]) -> None:
+    if KINDS[recipe.kind].branches and not recipe.choices:
+        raise InputError(
+            f"Moodle can't carry the kind {recipe.kind}: its gaps can't follow a student down the "
+            "branch that they chose. Export it with `choices`, or set it on a worksheet."
+        )

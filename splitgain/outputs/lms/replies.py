@@ -1,12 +1,10 @@
 """What Moodle and Canvas questions share: wrong values to explain, and options to choose from."""
 
 from collections.abc import Iterator
-from itertools import combinations
-from typing import Any
 
 from msgspec import Struct
 
-from generator.engine.answers import Cut, Members, Side
+from generator.engine.answers import Cut, Members
 from generator.engine.precision import decimal, rounded, short_decimal
 from generator.engine.steps import Mistake
 from generator.text.wording import lowered
@@ -31,7 +29,7 @@ def _told(mistake: Mistake) -> str:
 def number_key(question: Question, step: str) -> tuple[str, str]:
     """A numeric step's key as a decimal, and the margin about it."""
     solution, marking = question.solution, question.marking
-    answer, key = solution.steps[step].answer, float(solution.floats[step])
+    answer, key = solution.steps[step].answer, float(solution.values[step])
     text = decimal(key, marking.working_places)
     if isinstance(answer, Cut):  # anywhere between the neighbours, but not on the lower one
         margin = min(abs(key - value) for value in answer.values) - 1e-6
@@ -41,13 +39,13 @@ def number_key(question: Question, step: str) -> tuple[str, str]:
     return text, short_decimal(margin, 12)
 
 
-def number_traps(question: Question, step: str, margin: float) -> Iterator[Reply]:
+def wrong_numbers(question: Question, step: str, margin: float) -> Iterator[Reply]:
     """Each mistake's value that can be told from the key and from those before it."""
     solution = question.solution
     if solution.steps[step].answer.decides:
         return
-    seen = [solution.floats[step]]
-    for mistake, _, value in solution.traps(step):
+    seen = [solution.values[step]]
+    for mistake, _, value in solution.mistakes_at(step):
         for other in seen:
             if abs(value - other) <= 2 * margin:
                 break
@@ -63,7 +61,7 @@ def replies(question: Question, step: str) -> list[Reply] | None:
     solution, answer = question.solution, question.solution.steps[step].answer
     if question.options:
         causes: dict[str, str] = {}
-        for mistake, _, value in solution.traps(step):
+        for mistake, _, value in solution.mistakes_at(step):
             causes.setdefault(solution.typed(step, value), _told(mistake))
         key = solution.typed(step)
         return [
@@ -72,15 +70,5 @@ def replies(question: Question, step: str) -> list[Reply] | None:
         ]
     if not isinstance(answer, Members):
         return None
-    winners: Any = solution.key(step)
-    groups = [frozenset({option}) for option in answer.options]
-    if isinstance(answer, Side):  # each grouping once, by the side that holds the first value
-        first, *rest = answer.options
-        groups = [
-            frozenset({first, *more}) for n in range(len(rest)) for more in combinations(rest, n)
-        ]
-    elif "tie" in question.problem.twists:  # every pair, always, so that a tie doesn't stand out
-        groups += map(frozenset, combinations(answer.options, 2))
-    if not any(answer.agree(group, winners) for group in groups):
-        groups.append(winners)
-    return [Reply(answer.show(group), answer.agree(group, winners)) for group in groups]
+    key = solution.key(step)
+    return [Reply(answer.show(each), answer.agree(each, key)) for each in answer.alternatives(key)]

@@ -14,8 +14,8 @@ from generator.assignment import Assignment, Version
 from splitgain.outputs.pdf import Pdf, font_warnings, join, typeset
 from splitgain.outputs.questions import Sheet
 from splitgain.outputs.rendering import rendered
-from splitgain.runtime.workers import spread
-from splitgain.runtime.written import file_stem
+from splitgain.runtime.workers import in_parallel
+from splitgain.runtime.written import file_stem, format_of
 from templates import preload
 
 PRINT_FILE = "all-versions.pdf"
@@ -38,7 +38,7 @@ def handout_stem(version: Version) -> str:
 def warm_up(assignment: Assignment) -> None:
     """Load once, here, what each worker would otherwise load for itself."""
     for form in assignment.sheets.formats:
-        preload(*_FORMATS[form].templates)
+        preload(*FORMATS[form].templates)
     if "pdf" in assignment.sheets.formats:
         import_module("pypdfium2")
 
@@ -60,21 +60,21 @@ def write_sheets(
     # for a single version, one worker then waits for sympy while another sets the handout.
     jobs: list[Callable[[], Any]] = [
         *(
-            partial(_FORMATS[form].solutions, assignment, each)
+            partial(FORMATS[form].solutions, assignment, each)
             for form in formats
             for each in versions
         ),
         also,
         *(
-            partial(_FORMATS[form].write_handout, assignment, each, folder / "handouts")
+            partial(FORMATS[form].write_handout, assignment, each, folder / "handouts")
             for form in formats
             for each in issued
         ),
     ]
     long = len(versions) > _LONG_JOB
-    with closing(spread(lambda job: job(), jobs, "Writing sheets", long=long)) as results:
+    with closing(in_parallel(lambda job: job(), jobs, "Writing sheets", long=long)) as results:
         for form in formats:
-            _FORMATS[form].join_solutions(
+            FORMATS[form].join_solutions(
                 assignment, islice(results, len(versions)), folder / f"solutions.{form}"
             )
         handouts: list[Pdf] = [result for result in results if result is not None]
@@ -85,12 +85,10 @@ def write_sheets(
 
 def write_solution(assignment: Assignment, path: Path) -> list[str]:
     """One version's working alone, in the format that the path's ending names."""
-    if path.suffix.lower() == ".html":
-        _join_html(assignment, [_html_solutions(assignment, assignment.versions[0])], path)
-        return []
-    pdf = _pdf_solutions(assignment, assignment.versions[0])
-    path.write_bytes(pdf.data)
-    return font_warnings(pdf.unprintable)
+    form = format_of(path, FORMATS)
+    working = form.solutions(assignment, assignment.versions[0])
+    form.join_solutions(assignment, [working], path)
+    return font_warnings(working.unprintable) if isinstance(working, Pdf) else []
 
 
 def write_self_study(assignment: Assignment, path: Path) -> None:
@@ -147,7 +145,7 @@ def _write_pdf_handout(assignment: Assignment, version: Version, folder: Path) -
     return plain
 
 
-_FORMATS = {
+FORMATS = {
     "pdf": _Format(
         [f"pdf/{name}.typ.j2" for name in ("style", "parts", "handout", "solutions")],
         _pdf_solutions,

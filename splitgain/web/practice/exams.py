@@ -6,6 +6,7 @@ from random import Random
 from fsrs import Rating
 
 from generator.dealing.sampling import Dealer, fresh_seed
+from generator.kinds import KINDS
 from grader.marking.marker import Mark, mark_problem
 from splitgain.commands.recipes import EXAMS
 from splitgain.outputs.questions import Question
@@ -26,7 +27,7 @@ def start_exam(
     Random(seed).shuffle(skills)
     chosen = [skills[n % len(skills)] for n in range(questions)]
     recipes = [skill.recipe(EXAMS[conventions]["log"], choices=True) for skill in chosen]
-    for skill, problem in zip(chosen, Dealer(seed).version(1, recipes), strict=True):
+    for skill, problem in zip(chosen, Dealer(KINDS, seed).version(1, recipes), strict=True):
         history.add_exercise(problem, skill.id, exam=exam)
     return exam
 

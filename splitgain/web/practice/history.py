@@ -10,7 +10,7 @@ import msgspec
 from fsrs import Card
 from msgspec import Struct
 
-from generator.engine.problem import Problem
+from generator.dealing.drawable import Drawable
 from generator.errors import InputError
 from generator.kinds import AnyProblem
 from grader.marking.marker import Mark
@@ -49,11 +49,11 @@ class Exercise(Struct, frozen=True):
     """A problem as it was set, and how far the learner has got."""
 
     id: int
-    problem: Problem
+    problem: Drawable
     skill: str
     topic: str  # the skill that the learner chose, or empty if the tutor chooses
     stepwise: bool
-    aim: str  # the mistake that it was drawn to expose
+    mistake: str  # which it was drawn to expose; its column is `aim`
     exam: int | None
     letter: str  # the option chosen so far, in an exam
     turns: int  # checks and hints; a form carries it, so that none is taken twice
@@ -99,7 +99,7 @@ def opened(path: Path) -> Iterator["History"]:
     except (OSError, sqlite3.Error, msgspec.MsgspecError) as error:
         raise InputError(
             f"{path} can't be opened as a practice history: {error}. Nothing in it was changed. "
-            "If it is damaged, move it aside to start afresh, or name another folder with --data."
+            "If it is damaged, move it aside to start afresh, or name another folder with `data`."
         ) from None
 
 
@@ -109,24 +109,23 @@ class History:
 
     def add_exercise(
         self,
-        problem: Problem,
+        problem: Drawable,
         skill: str,
         *,
         topic: str = "",
         stepwise: bool = False,
-        aim: str = "",
+        mistake: str = "",
         exam: int | None = None,
     ) -> int:
         cursor = self.db.execute(
             "INSERT INTO exercises (problem, skill, topic, stepwise, aim, exam) "
             "VALUES (?, ?, ?, ?, ?, ?)",
-            (msgspec.json.encode(problem).decode(), skill, topic, stepwise, aim, exam),
+            (msgspec.json.encode(problem).decode(), skill, topic, stepwise, mistake, exam),
         )
         return cursor.lastrowid or 0
 
     def _exercises(self, where: str, *values: object) -> list[Exercise]:
-        columns = ", ".join(Exercise.__struct_fields__)
-        rows = self.db.execute(f"SELECT {columns} FROM exercises WHERE {where}", values)
+        rows = self.db.execute(f"SELECT * FROM exercises WHERE {where}", values)
         return [Exercise(row[0], _PROBLEM.decode(row[1]), *row[2:]) for row in rows]
 
     def exercise(self, number: int) -> Exercise | None:

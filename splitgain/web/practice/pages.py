@@ -17,7 +17,7 @@ from generator.dealing.sampling import Dealer, fresh_seed
 from generator.engine.problem import OPTION_LETTERS
 from generator.errors import InputError
 from generator.kinds import KINDS
-from generator.trees.criteria import CRITERIA
+from generator.trees.criteria import CRITERIA, LOG_BASES
 from grader.marking.marker import mark_problem
 from splitgain.commands.own_problems import counts_problem
 from splitgain.commands.recipes import EXAMS
@@ -69,7 +69,7 @@ def home(history: History, now: datetime) -> str:
 @pages.post("/problems")
 @with_history
 def new_problem(history: History, now: datetime) -> ResponseReturnValue:
-    topic, log = _one_of("topic", SKILLS), _one_of("log", ("2", "e"), "2")
+    topic, log = _one_of("topic", SKILLS), _one_of("log", LOG_BASES, "2")
     number = set_exercise(history, topic, bool(request.form.get("stepwise")), log, now)
     return redirect(f"/problems/{number}", _SEE_OTHER)
 
@@ -173,7 +173,7 @@ def exam_page(history: History, now: datetime, number: int) -> str:
         seconds = exam.deadline - now.timestamp()
         return page("exam", questions=questions, letters=letters, seconds=seconds)
     review = [exams.marked(each, n) for n, each in exercises]
-    rows = [mark_rows(question, {question.boxes[0].name: mark}) for question, mark in review]
+    rows = [mark_rows(question, {question.boxes[0].id: mark}) for question, mark in review]
     score = sum(mark.credit for _, mark in review)
     return page("review", review=zip(review, rows, strict=True), score=score, out_of=len(review))
 
@@ -220,16 +220,18 @@ def weak_spots(ending: str) -> ResponseReturnValue:
         )
     if not spots:
         abort(404, "Work a few problems first, so that there are weak spots to find.")
-    aims = [(skill.recipe(latest.problem.log if latest else "2"), aim) for skill, aim in spots]
+    drills = [
+        (skill.recipe(latest.problem.log if latest else "2"), mistake) for skill, mistake in spots
+    ]
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, f"weak-spots.{ending}")
         if ending == "apkg":
-            personal_deck(path, aims, "weak spots", {})
+            personal_deck(path, drills, "weak spots", {})
         else:
-            dealer = Dealer(fresh_seed())
+            dealer = Dealer(KINDS, fresh_seed())
             problems = [
-                dealer.aimed(recipe, aim, f"{aim}/{n}").asking("key")
-                for recipe, aim in aims
+                dealer.exposing(recipe, mistake, f"{mistake}/{n}").asking("key")
+                for recipe, mistake in drills
                 for n in range(_PROBLEMS_PER_WEAK_SPOT)
             ]
             version = Version(id="1", problems=tuple(problems))
@@ -241,7 +243,7 @@ def weak_spots(ending: str) -> ResponseReturnValue:
 def own_problem() -> str:
     """Nothing is recorded, so the address holds it all."""
     criteria = [name for name in CRITERIA if KINDS["split"].takes("criterion", name)]
-    criterion, log = _one_of("criterion", criteria, "gini"), _one_of("log", ("2", "e"), "2")
+    criterion, log = _one_of("criterion", criteria, "gini"), _one_of("log", LOG_BASES, "2")
     splits, question, error, marks = request.args.get("splits", ""), None, "", {}
     try:
         if lines := [line for line in splits.splitlines() if line.strip()]:

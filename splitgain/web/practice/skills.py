@@ -7,9 +7,8 @@ from fsrs import Card, Rating, Scheduler
 from msgspec import Struct
 
 from generator.dealing.recipe import Recipe
-from generator.engine.problem import Problem
 from generator.kinds import KINDS
-from generator.trees.criteria import CRITERIA, criterion_named
+from generator.trees.criteria import CRITERIA, criteria_named
 
 _SCHEDULER = Scheduler(enable_fuzzing=False)
 _SUCCESS: dict[int, float] = {Rating.Good: 1, Rating.Hard: 0.5}
@@ -29,19 +28,14 @@ class Skill(Struct, frozen=True):
         kind = KINDS[self.kind]
         if self.criterion == kind.usual_criterion:
             return kind.topic
-        measure = criterion_named(self.criterion, "2")
-        return (
-            f"{kind.topic}, by {measure.noun if measure.ranks_by == 'gain' else measure.rank_noun}"
-        )
+        criterion = criteria_named(self.criterion)[0]
+        noun = criterion.noun if criterion.ranks_by == "gain" else criterion.rank_noun
+        return f"{kind.topic}, by {noun}"
 
     def recipe(self, log: str = "2", *, choices: bool = False) -> Recipe:
         return Recipe(
             kind=self.kind, criterion=self.criterion, log=log, ask="final", choices=choices
         )
-
-    @staticmethod
-    def of(problem: Problem) -> "Skill":
-        return Skill(problem.kind, problem.criterion)
 
 
 # Each kind under its usual criterion, and one split under each of the others.

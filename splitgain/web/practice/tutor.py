@@ -7,6 +7,7 @@ from fsrs import Rating
 
 from generator.dealing.sampling import Dealer, fresh_seed
 from generator.engine.solution import Line
+from generator.kinds import KINDS
 from generator.settings import Marking
 from grader.marking.marker import Mark, mark_problem
 from splitgain.outputs.questions import Box, Question
@@ -21,12 +22,12 @@ def set_exercise(
     history: History, topic: str, stepwise: bool, log: str, now: datetime, skipped: str = ""
 ) -> int:
     """A fresh problem: a follow-up to a mistake if one waits, else on the topic or what is due."""
-    dealer = Dealer(fresh_seed())
-    skill, aim = history.take_follow_up(topic) or (topic, "")
+    dealer = Dealer(KINDS, fresh_seed())
+    skill, mistake = history.take_follow_up(topic) or (topic, "")
     chosen = SKILLS.get(skill) or next_skill(history.cards(), now, skipped)
     recipe = chosen.recipe(log)
-    problem = dealer.aimed(recipe, aim, "") if aim else dealer.deal(recipe, "")
-    return history.add_exercise(problem, chosen.id, topic=topic, stepwise=stepwise, aim=aim)
+    problem = dealer.exposing(recipe, mistake, "") if mistake else dealer.deal(recipe, "")
+    return history.add_exercise(problem, chosen.id, topic=topic, stepwise=stepwise, mistake=mistake)
 
 
 def rate(history: History, exercise: Exercise, rating: Rating, now: datetime) -> None:
@@ -55,8 +56,7 @@ class Sitting:
     def boxes(self) -> list[Box]:
         if not self.exercise.stepwise:
             return self.question.boxes
-        step = self.solution.lines[self.exercise.shown].step
-        return [Box(step.id, step.id, step.wording or step.label, step.label)]
+        return [self.question.box_for(self.solution.lines[self.exercise.shown].step)]
 
     @property
     def is_last_hint(self) -> bool:

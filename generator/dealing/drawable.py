@@ -1,0 +1,59 @@
+"""What a kind of problem provides, beyond its steps, so that it can be drawn and dealt."""
+
+from collections.abc import Hashable
+from random import Random
+from typing import ClassVar, Self
+
+from msgspec import field
+
+from generator.dealing.recipe import Recipe
+from generator.engine.precision import Precision
+from generator.engine.problem import Problem
+from generator.trees.criteria import criteria_named
+
+
+class Drawable(Problem, frozen=True, kw_only=True):
+    """A kind is a subclass with a `tag`, listed in `generator.kinds`."""
+
+    criterion_id: str = field(default="", name="criterion")  # empty for a kind that has none
+    log: str = "2"
+
+    forms: ClassVar[tuple[str, ...]] = ()  # other ways to ask it than the usual one
+    twists: ClassVar[tuple[str, ...]] = ()
+    sizes: ClassVar[tuple[str, ...]] = ()  # those of a recipe that its draws follow
+    outcomes: ClassVar[tuple[str, ...]] = ()  # what its criteria may score: "classes", "numbers"
+    usual_criterion: ClassVar[str] = ""
+    several_criteria: ClassVar[bool] = False  # whether it takes "gini+entropy"
+    fits_a_card: ClassVar[bool] = True  # the whole of an easy one takes about a minute
+    card_steps: ClassVar[tuple[str, ...]] = ()  # steps that make a flashcard on their own
+    quick_to_draw: ClassVar[bool] = True  # in a millisecond or so
+    branches: ClassVar[bool] = False  # it is fair only if marking follows a student's choices
+
+    @classmethod
+    def takes(cls, setting: str, value: object) -> bool:
+        """Whether the kind has this criterion, form or twist."""
+        if setting != "criterion":
+            return value in (cls.forms if setting == "form" else cls.twists)
+        criteria = criteria_named(str(value))
+        fit = all(("numbers" if each.numeric else "classes") in cls.outcomes for each in criteria)
+        return fit and (
+            cls.several_criteria if criteria[1:] else bool(criteria or not cls.outcomes)
+        )
+
+    @classmethod
+    def draw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
+        """One bounded attempt at a fair problem."""
+        raise NotImplementedError
+
+    @classmethod
+    def redraw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
+        """An attempt after a twin came up. It may range beyond what `draw` favours."""
+        return cls.draw(rng, recipe, precision)
+
+    def twin(self) -> Hashable:
+        """Equal for two problems that are the same sum in another order or setting."""
+        raise NotImplementedError
+
+    def validate(self) -> None:
+        """Raise `InputError` for data from outside that makes no problem."""
+        raise NotImplementedError
