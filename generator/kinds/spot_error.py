@@ -14,7 +14,6 @@ from generator.engine.answers import Choice, Quantity
 from generator.engine.arithmetic import Printed
 from generator.engine.key import Key
 from generator.engine.precision import WORKING_PLACES, Precision, decimal
-from generator.engine.solution import Solution
 from generator.engine.steps import Ask, Mistake, Role, Step, Variant, Work, one_way
 from generator.engine.terms import Term, term
 from generator.errors import InputError
@@ -59,7 +58,7 @@ class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"
         drawn = super().draw(rng, recipe, precision, evenly=evenly)
         if drawn is None:
             return None
-        solution = Solution(drawn)
+        solution = Key(SplitProblem.steps(drawn))
         # The line is picked first, so that no line is the likely answer.
         lines = [step.id for step in drawn._lines()]
         fault = rng.choice(lines)

@@ -233,7 +233,7 @@ def fair_scores(
     scorer, children = Scorer(criterion, whole), tallies(split)
     own = scorer.candidate_steps(lambda w: children, candidate("A"), [""] * len(split))
     key = Key([*scorer.parent_steps(lambda w: whole), *own], criterion.mistakes)
-    waived = ("unweighted-average", "swapped-weights") if twist == "equal-sizes" else ()
+    waived = (criterion.mistakes[0].id, "swapped-weights") if twist == "equal-sizes" else ()
     apart = [step.id for step in own if step.apart]
     if twist != "no-gain" and not lies_apart(key, precision, steps=apart, waived=waived):
         return None
