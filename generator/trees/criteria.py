@@ -9,10 +9,10 @@ from generator.engine.answers import Quantity
 from generator.engine.functions import LOGS
 from generator.engine.steps import Mistake, Number, Role, Step, Variant, Work, one_way
 from generator.errors import InputError, unknown
-from generator.trees.criterion import LOG_NAMES, Criterion, Place
-from generator.trees.mistakes import SPLIT_MISTAKES
+from generator.trees.criterion import LOG_NAMES, Criterion, Place, Summed
+from generator.trees.mistakes import CLASS_MISTAKES, SPLIT_MISTAKES
 from generator.trees.nodes import Tally
-from generator.trees.roles import shares
+from generator.trees.roles import ADD, plain_average, shares, weighted_by_size
 from generator.trees.rss import Rss
 
 LOG_BASES = ("2", "e")
@@ -186,7 +186,82 @@ class GainRatio(Entropy):
         ]
 
 
-CRITERIA = {each.id: each for each in (Gini, Entropy, ErrorRate, GainRatio, Rss)}
+def _deviance(w: Work, node: Tally, base: str = "e", signed: bool = True, times: int = 2) -> Number:
+    pairs = zip(node.counts, shares(w, node), strict=True)
+    total = sum([n * w.call(LOGS[base], p) for n, p in pairs if n])
+    total = times * total if times > 1 else total
+    return -total if signed else total
+
+
+class Deviance(Summed):
+    id, noun, title = "deviance", "deviance", "deviance"
+    definition = (
+        "The deviance of a node of N records is -2 times the sum of n ln(n/N) over its class "
+        "counts n, with 0 ln 0 = 0."
+    )
+    convention = (
+        "The deviance after a split is the sum of the children's, and the best split lowers it "
+        "most."
+    )
+    pitfall = "Weighting the children's deviances by size"
+    gain_noun = rank_noun = "fall in deviance"
+    rational = False
+    formula = staticmethod(_deviance)
+
+    def __init__(self, log: str) -> None:
+        super().__init__("e")  # whatever the base for entropy
+
+    def catalogue(self) -> Sequence[Mistake]:
+        fix = "A deviance is a sum over records, so just add the children's"
+        return (
+            one_way(
+                "weighted-deviance",
+                "Weighted the children's deviances",
+                "Weighted the children's deviances by size, where they just add.",
+                ADD,
+                weighted_by_size,
+                "You weighted the children's deviances by size",
+                "Did you weight the children's deviances by size",
+                fix,
+                headline=True,
+            ),
+            one_way(
+                "averaged-deviance",
+                "Averaged the children's deviances",
+                "Took the mean of the children's deviances, where they just add.",
+                ADD,
+                plain_average,
+                "You averaged the children's deviances",
+                "Did you average the children's deviances",
+                fix,
+            ),
+            one_way(
+                "half-deviance",
+                "Dropped the deviance's 2",
+                "Left the factor 2 out of the deviance.",
+                self.role,
+                partial(_deviance, times=1),
+                "You left out the factor 2",
+                "Did you leave out the factor 2",
+                "The deviance is -2 times the sum",
+            ),
+            one_way(
+                "mean-deviance",
+                "Used proportions for counts",
+                "Multiplied each logarithm by the class's proportion, not by its count.",
+                self.role,
+                lambda w, at: 2 * _entropy(w, at, "e"),
+                "You multiplied each logarithm by a proportion",
+                "Did you multiply each logarithm by a proportion",
+                "Multiply it by the class's count",
+            ),
+            *CLASS_MISTAKES,
+            *_log_mistakes(self, _deviance),
+            _wrong_criterion(self.role, self.noun),
+        )
+
+
+CRITERIA = {each.id: each for each in (Gini, Entropy, ErrorRate, GainRatio, Deviance, Rss)}
 
 
 @cache

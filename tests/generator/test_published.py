@@ -200,3 +200,39 @@ def test_the_kyphosis_path():
         solution.fraction(f"{cut[0]}.link") for solution, cut in pruning_rounds("rpart-kyphosis")
     ]
     assert alphas == [Fraction(exact[f"error.cp.{n}"]) * Fraction(17, 81) for n in (0, 1)]
+
+
+@pytest.mark.parametrize("log", [2, "e"])
+def test_deviance_as_rs_tree_package_gives_it(log):
+    def steps(split):
+        solved = splitgain.solve(split, criterion="deviance", log=log).to_dict()["steps"]
+        return {step: float(entry["decimal"]) for step, entry in solved.items()}
+
+    assert steps("(10,10)") == {"parent": 27.7259}
+    assert steps("(1,9) (1,4)") == pytest.approx(
+        {
+            "parent": 11.780,
+            "A.child1": 6.502,
+            "A.child2": 5.004,
+            "A.after": 11.506,
+            "A.gain": 0.275,
+        },
+        abs=0.0006,
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "-2(7 log(7/30) + 23 log(23/30))",  # a bare log is natural here
+        f"{-2 * (7 * -1.4553 + 23 * -0.2657):.4f}",  # from four-place logarithms
+        f"{-2 * (7 * -1.4554 + 23 * -0.2657):.4f}",  # and four-place proportions
+    ],
+)
+def test_honest_working_of_a_deviance(text):
+    assert splitgain.check("(7,23)", {"parent": text}, criterion="deviance").score == 1
+
+
+def test_proportions_give_no_deviance():
+    with pytest.raises(splitgain.InputError, match="give its counts"):
+        splitgain.solve("(0.3,0.7)", criterion="deviance")
