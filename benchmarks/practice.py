@@ -24,7 +24,7 @@ ROUNDS = 600
 def fill(path, rng):
     prepare(path)
     problems = {name: Dealer(KINDS, 1).deal(skill.recipe(), "") for name, skill in SKILLS.items()}
-    mark = Mark("mistake", ("unweighted-average",), 0, "0.1234", None, "", "", "")
+    mark = Mark("mistake", ("unweighted-average",), True, 0, "0.1234", None, "", "", "")
     with opened(path) as history:
         answers = 0
         while answers < ANSWERS:

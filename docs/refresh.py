@@ -22,9 +22,9 @@ VERDICTS = {
     "unreadable": "It is not one number or choice. It goes to review",
     "correct": "It matches the key, whatever came before",
     "carried": "It follows from the student's own earlier values, not all of them correct",
-    "mistake": "It matches a catalogued mistake, on the true values or the student's own",
-    "imprecise": "It is within 0.001, the key to fewer places, rounded early, or part of a tie",
-    "unsupported": "It is the right choice, but the student's numbers don't lead to it",
+    "mistake": "A catalogued mistake or a slip gives it",
+    "imprecise": "It is within 0.001, given to fewer places, rounded on the way, or part of a tie",
+    "unsupported": "It is right, but could be a guess: the student's numbers don't bear it out",
     "wrong": "None of these. No cause is guessed",
 }
 

@@ -1,6 +1,6 @@
 """Every mistake that any criterion or kind can name, by id."""
 
-from generator.engine.arithmetic import EARLY_ROUNDING
+from generator.engine.slips import DECIMAL_SLIP, DIGIT_SLIP, EARLY_ROUNDING
 from generator.engine.steps import Mistake
 from generator.kinds import KINDS
 from generator.trees.criteria import CRITERIA, criteria_named
@@ -10,7 +10,7 @@ CATALOGUE: dict[str, Mistake] = {
     for mistakes in (
         *(criterion.mistakes for criterion in criteria_named("+".join(CRITERIA))),
         *(kind.own_mistakes for kind in KINDS.values()),
-        (EARLY_ROUNDING,),
+        (EARLY_ROUNDING, DIGIT_SLIP, DECIMAL_SLIP),
     )
     for mistake in mistakes
 }

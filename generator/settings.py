@@ -24,6 +24,8 @@ class Marking(Precision, frozen=True, kw_only=True):
     credit: dict[str, float] = field(default_factory=dict)
     # Points by step. The longest match wins: "Q3.A.gain", then "A.gain", then "gain".
     points: dict[str, float] = field(default_factory=dict)
+    # Whether an answer that could be a guess needs its group's support. New assignments set it.
+    corroborate: bool = False
 
     def __post_init__(self) -> None:
         super().__post_init__()

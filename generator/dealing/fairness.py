@@ -59,6 +59,8 @@ def exposing_steps(key: Key, mistake: str) -> Iterator[str]:
     """The steps at which a mistake is plain to see."""
     for step in key.steps:
         right = key.values[step]
-        values = [value for made, _, value in key.mistakes_at(step) if made.id == mistake]
+        values = [
+            value for made, _, value in key.mistakes_at(step, rare=True) if made.id == mistake
+        ]
         if any(v != right if isinstance(v, frozenset) else abs(v - right) >= APART for v in values):
             yield step

@@ -8,16 +8,14 @@ from typing import TypeVar
 
 from generator.dealing.drawable import Drawable
 from generator.dealing.fairness import exposing_steps
-from generator.dealing.multiple_choice import posed, suits_rank
+from generator.dealing.multiple_choice import best_posed, posed
 from generator.dealing.recipe import Recipe
 from generator.engine.precision import Precision
-from generator.engine.problem import OPTION_LETTERS
 from generator.engine.solution import Solution
 from generator.errors import InputError
 
 _MOST_FAILURES = 1500  # in a row, before settings count as impossible
 _FEW_TWINS = 30
-_TRIES_FOR_RANK = 25
 _TRIES_TO_EXPOSE = 8
 
 Offers = Mapping[str, Drawable]
@@ -115,17 +113,14 @@ class Dealer:
 
     def _draw(self, recipe: Recipe, place: str, avoid: Collection[Hashable]) -> Drawable:
         rng = Random(f"{self._seed}/{place}")
-        rank = rng.randrange(len(OPTION_LETTERS)) if recipe.choices else 0
-        problem = None if recipe in self._used_up else self._unused(recipe, rng)
-        for _ in range(_TRIES_FOR_RANK * recipe.choices):
-            if problem is None or suits_rank(problem, rank):
-                break
-            problem = self._unused(recipe, rng)
-        if problem is None:
+        draws = iter(lambda: None if recipe in self._used_up else self._unused(recipe, rng), None)
+        if recipe.choices and (problem := best_posed(draws, recipe, self._precision, rng)):
+            return problem
+        if recipe.choices or (problem := next(draws, None)) is None:
             self._used_up.add(recipe)
             problem = self._least_used(recipe, rng, avoid)
             self._reused += 1
-        return posed(problem, recipe, self._precision, rng, rank)
+        return posed(problem, recipe, self._precision, rng)
 
     def exposing(self, recipe: Recipe, mistake: str, place: str) -> Drawable:
         """A problem on which this mistake gives another answer, if the recipe has such problems."""

@@ -2,26 +2,22 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
-from functools import cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
 from generator.engine.functions import Function
-from generator.engine.precision import decimal, rounded, short_decimal, ties
-from generator.engine.steps import At, Mistake, Number, Role, Variant, Work
+from generator.engine.precision import decimal, rounded, same, short_decimal, ties
+from generator.engine.steps import At, Number, Role, Variant, Work
 from generator.engine.terms import Term, called, term, word
 
 _RANKED = 4  # more would not fit on a line
-OPERATORS = ("add", "sub", "mul", "truediv", "pow")
 
-# It changes the arithmetic and no role, so it has no variant; its verdict is `imprecise`.
-EARLY_ROUNDING = Mistake(
-    "early-rounding",
-    "Rounded too early",
-    "Rounded, or cut, each impurity and each weighted term to two places on the way.",
-)
+
+class _EveryRole:
+    def __contains__(self, role: object) -> bool:
+        return True
 
 
 class Traced(Work):
@@ -29,8 +25,10 @@ class Traced(Work):
 
     def __init__(self, start: Work) -> None:
         super().__init__(start.steps, None, start, start.real)
+        self.heeded = _EveryRole()
         self.inputs: dict[str, list[str]] = {}
         self.roles: dict[str, list[Role[Any]]] = {}
+        self.records: list[Any] = []  # all that the roles read
         self._reading: list[str] = []
         self._playing: list[Role[Any]] = []
 
@@ -49,38 +47,27 @@ class Traced(Work):
     def alone(self, formula: Callable[[Work, At], Number], at: At) -> Number:
         return formula(self, at)
 
-    def heeds(self, role: Role[Any]) -> bool:
-        return True
-
     def apply(self, role: Role[At], rule: Callable[[Work, At], Number], at: At) -> Number:
         self._playing.append(role)
+        self.records.append(at)
         return rule(self, at)
+
+    def upstream_roles(self) -> dict[str, set[Role[Any]]]:
+        """For each step worked, the roles played in it or in any step that it rests on."""
+        roles: dict[str, set[Role[Any]]] = {}
+        for step in filter(self.roles.__contains__, self):  # each was finished after its inputs
+            roles[step] = set(self.roles[step]).union(
+                *[roles.get(s, ()) for s in self.inputs[step]]
+            )
+        return roles
 
 
 class Hand(Struct, frozen=True):
-    """A way of rounding: what is noted down, and the results of these operations."""
+    """A way of rounding: every intermediate, all but the minor ones, or those of these names."""
 
     places: int
-    rounds: tuple[str, ...] = ()  # of "ratio", "call" and Python's names for the operators
+    rounds: Literal["all", "major"] | tuple[str, ...] = "all"
     cut: bool = False
-
-
-@cache
-def _rounding_type(real: type, hand: Hand) -> type:
-    """A kind of number whose operators round as the hand does."""
-
-    def operator(name: str, rounds: bool) -> Callable[..., Number]:
-        plain = getattr(real, name)
-        if rounds:
-            return lambda *parts: kind(rounded(plain(*parts), hand.places, cut=hand.cut))
-        return lambda *parts: kind(plain(*parts))
-
-    if not set(hand.rounds) & set(OPERATORS):
-        return real
-    names = {f"__{side}{op}__": op in hand.rounds for op in OPERATORS for side in ("", "r")}
-    methods = {name: operator(name, rounds) for name, rounds in names.items()}
-    kind = type("Rounding", (real,), methods | {"__neg__": operator("__neg__", False)})
-    return kind
 
 
 class ByHand(Work):
@@ -88,25 +75,27 @@ class ByHand(Work):
 
     def __init__(self, start: Work, hand: Hand) -> None:
         super().__init__(start.steps, start.variant, start, start.real)
-        self._hand, self._type = hand, _rounding_type(start.real, hand)
+        self._hand = hand
+        self.met: dict[str, None] = {}  # what the intermediates are called
+        self.changed: dict[str, None] = {}  # those of them that rounding changed
 
     def alone(self, formula: Callable[[Work, At], Number], at: At) -> Number:
         return formula(self, at)
 
-    def _after(self, operation: str, value: Number) -> Number:
-        return self.noted(value) if operation in self._hand.rounds else self._type(value)
-
-    def ratio(self, top: Number, bottom: Number) -> Number:
-        return self._after("ratio", super().ratio(top, bottom))
-
-    def number(self, value: int | Fraction) -> Number:
-        return self._after("ratio", self.real(value))
+    def ratio(self, top: Number, bottom: Number, what: str = "proportion") -> Number:
+        return self.noted(super().ratio(top, bottom), what, minor=True)
 
     def call(self, function: Function, value: Number) -> Number:
-        return self._after("call", function.rough(value))
+        return self.noted(function.rough(value), function.noun, minor=True)
 
-    def noted(self, value: Number) -> Number:
-        return self._type(rounded(value, self._hand.places, cut=self._hand.cut))
+    def noted(self, value: Number, what: str, *, minor: bool = False) -> Number:
+        self.met[what], rounds = None, self._hand.rounds
+        if not (rounds == "all" or (not minor if rounds == "major" else what in rounds)):
+            return value
+        kept = rounded(value, self._hand.places, cut=self._hand.cut)
+        if not same(kept, value):
+            self.changed[what] = None
+        return kept
 
 
 class Printed(Work):
@@ -115,6 +104,7 @@ class Printed(Work):
     def __init__(self, values: Work, shown: Callable[[str], Any], places: int) -> None:
         super().__init__(values.steps, values.variant)
         self._values, self._shown, self._places = values, shown, places
+        self.abridges = values.abridges
 
     def __missing__(self, step: str) -> Any:
         return self._shown(step)
@@ -126,7 +116,7 @@ class Printed(Work):
     def amount(self, step: str) -> Number:
         return self._values.amount(step)
 
-    def ratio(self, top: Number, bottom: Number) -> Number:
+    def ratio(self, top: Number, bottom: Number, what: str = "") -> Number:
         return Term("/", (term(top), term(bottom)))
 
     def number(self, value: int | Fraction) -> Number:

@@ -17,6 +17,8 @@ _DIGITS = 50
 class Exact(Work):
     """Irrational values are slow to compare, so a `screen` settles all that isn't `near`."""
 
+    abridges = True
+
     def __init__(
         self, steps: Mapping[str, Step], screen: Work | None = None, near: float = 0
     ) -> None:
@@ -36,7 +38,7 @@ class Exact(Work):
     def amount(self, step: str) -> Number:
         return self.rational(step) if self._screen is None else self._screen[step]
 
-    def ratio(self, top: Number, bottom: Number) -> Number:
+    def ratio(self, top: Number, bottom: Number, what: str = "") -> Number:
         if isinstance(top, int) and isinstance(bottom, int):
             return _Rational(top, bottom)
         return top / bottom

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from msgspec import Struct
 
 class Function(Struct, frozen=True, eq=False):
     name: str
+    noun: str
     rough: Callable[[float], float]
     exact: Callable[[Any, Any], Any]  # from the sympy module, which is slow to import, and a value
     spelling: str  # a pattern for the ways in which people type it
@@ -16,7 +18,11 @@ class Function(Struct, frozen=True, eq=False):
     radical: bool = False  # printed as a root sign, where the notation has one
 
 
-def _logarithm(base: str, rough: Callable[[float], float]) -> Function:
+@cache
+def logarithm(base: str) -> Function:
+    usual: dict[str, Callable[[float], float]] = {"2": math.log2, "e": math.log, "10": math.log10}
+    rough = usual.get(base, lambda value: math.log(value, int(base)))
+
     def exact(sympy: Any, value: Any) -> Any:
         """As a sum over primes, so that equal values come out in the same form."""
         unit = 1 if base == "e" else sympy.log(int(base))
@@ -25,14 +31,11 @@ def _logarithm(base: str, rough: Callable[[float], float]) -> Function:
 
     spelling = rf"log(?:_\(?{base}\)?|{base}(?=\s*[(#]|\s+[\d.]))"
     if base == "e":
-        return Function("ln", rough, exact, rf"{spelling}|ln(?![a-z])")
-    return Function("log", rough, exact, spelling, base)
+        return Function("ln", "logarithm", rough, exact, rf"{spelling}|ln(?![a-z])")
+    return Function("log", "logarithm", rough, exact, spelling, base)
 
 
-LOGS = {
-    base: _logarithm(base, rough)
-    for base, rough in (("2", math.log2), ("e", math.log), ("10", math.log10))
-}
-EXP = Function("exp", math.exp, lambda sympy, x: sympy.exp(x), r"exp(?![a-z])|e ?\^")
-SQRT = Function("sqrt", math.sqrt, lambda sympy, x: sympy.sqrt(x), "sqrt|√", radical=True)
+LOGS = {base: logarithm(base) for base in ("2", "e", "10")}
+EXP = Function("exp", "exponential", math.exp, lambda sympy, x: sympy.exp(x), r"exp(?![a-z])|e ?\^")
+SQRT = Function("sqrt", "root", math.sqrt, lambda sympy, x: sympy.sqrt(x), "sqrt|√", radical=True)
 FUNCTIONS = {each.name + each.base: each for each in (*LOGS.values(), EXP, SQRT)}

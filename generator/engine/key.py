@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 from generator.engine.answers import Members, Quantity
-from generator.engine.arithmetic import OPERATORS, ByHand, Hand, Traced
+from generator.engine.arithmetic import ByHand, Hand, Traced
 from generator.engine.precision import WORKING_PLACES, decimal, is_fraction, short_decimal
 from generator.engine.steps import UNWORKABLE, Mistake, Role, Step, Variant, Work
 from generator.engine.terms import Term, equation, fraction, term
@@ -64,23 +64,13 @@ class Key:
 
     @cached_property
     def upstream_roles(self) -> dict[str, set[Role[Any]]]:
-        """For each step, the roles played in it or in any step that it rests on."""
-        trace = self.trace
-        roles: dict[str, set[Role[Any]]] = {}
-        for step in self.steps:
-            roles[step] = set(trace.roles[step]).union(*map(roles.__getitem__, trace.inputs[step]))
-        return roles
-
-    @cached_property
-    def hands(self) -> list[Hand]:
-        """The honest ways to round to the working places."""
-        ways = [(), ("ratio", "call", *OPERATORS), *[("call",)] * self._calls_functions]
-        return [Hand(max(self.places, WORKING_PLACES), rounds) for rounds in ways]
+        return self.trace.upstream_roles()
 
     @cached_property
     def by_hand(self) -> list[Work]:
-        """The key as it comes out in each of those ways."""
-        return [ByHand(self.work(), hand) for hand in self.hands]
+        """The key as it comes out for those who round to the working places as they go."""
+        places = max(self.places, WORKING_PLACES)
+        return [ByHand(self.work(), hand) for hand in (Hand(places), Hand(places, "major"))]
 
     def key(self, step: str) -> Any:
         """The right answer: names, a fraction, or an irrational value to ample places."""
@@ -145,7 +135,9 @@ class Key:
             self._mistaken[variant] = self.work(variant, self._untouched.get(variant.role))
         return self._mistaken[variant]
 
-    def mistakes_at(self, step: str) -> Iterator[tuple[Mistake, Variant, Any]]:
+    def mistakes_at(
+        self, step: str, *, rare: bool = False
+    ) -> Iterator[tuple[Mistake, Variant, Any]]:
         """Each mistake that reaches a step, with the value that it gives there."""
         upstream = self.upstream_roles
         for role in upstream[step] - self._untouched.keys():
@@ -154,7 +146,7 @@ class Key:
             }
         for mistake in self.mistakes:
             for variant in mistake.variants:
-                if variant.role in upstream[step]:
+                if variant.role in upstream[step] and (rare or not variant.rare):
                     work = self.mistaken(variant)
                     try:
                         value = work[step]

@@ -43,6 +43,12 @@ def is_fraction(value: float, denominator: int) -> bool:
     return False
 
 
+def is_plain(value: float, denominator: int = 30) -> bool:
+    """Whether it is so simple a number that many sums by hand come to it."""
+    size = abs(value)
+    return size < 1000 and is_fraction(size, denominator if size < 10 else 4 if size < 100 else 1)
+
+
 def _units(value: Real, places: int, *, cut: bool = False) -> int:
     """The value in units of the last place, rounded half away from zero, or cut."""
     if isinstance(value, float):

@@ -1,5 +1,6 @@
 """A problem's key with its printed working."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -12,6 +13,7 @@ from generator.engine.problem import Problem
 from generator.engine.steps import Step, Work
 from generator.engine.terms import Term, equation, term
 from generator.errors import unknown
+from generator.figures.blocks import text_of
 
 
 class Line(NamedTuple):
@@ -78,6 +80,12 @@ class Solution(Key):
             result = self.steps[earlier].answer.decides or self.is_worked(earlier)
             found |= dict.fromkeys([earlier] if result else self.premises(earlier))
         return list(found)
+
+    @cached_property
+    def printed_numbers(self) -> list[float]:
+        """The decimals that the question itself shows."""
+        text = " ".join([*map(text_of, self.problem.statement()), *self.problem.options])
+        return list(map(float, re.findall(r"\d+\.\d+", text)))
 
     @cached_property
     def lines(self) -> Sequence[Line]:

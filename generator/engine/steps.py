@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, Generic, Literal, TypeVar, get_args
@@ -42,7 +42,8 @@ class Role(Struct, Generic[At], frozen=True, eq=False):
     """A part of a formula that can be done wrongly. `At` is the record that its rules read."""
 
     name: str
-    scales: bool = False  # its mistakes tend to give a fixed multiple of the key
+    # Its mistakes give sound working on other data, as any misreading of the data does too.
+    regroups: bool = False
 
 
 class Step(Struct, frozen=True, eq=False):
@@ -60,6 +61,9 @@ class Step(Struct, frozen=True, eq=False):
     immune: tuple[str, ...] = ()  # mistakes that cancel out here, and so can't lie apart
     wording: str = ""  # the label in this version's own words, where that is clearer
     brief: str = ""  # the label under its section's heading, where less will do
+    group: str = ""  # the steps of one group bear out those among them that could be guessed
+    # What "the first" and "the second" mean, where that follows an earlier choice.
+    listed: Callable[[Work], Sequence[str]] | None = None
 
     def is_asked(self, ask: Ask) -> bool:
         return self.ask is not None and ASKS.index(ask) <= ASKS.index(self.ask)
@@ -78,6 +82,7 @@ class Variant(Struct, frozen=True, eq=False):
     asked: str = ""  # the same as a question, for when the evidence is weak
     fix: str = ""
     id: str = ""  # stored, so never changed. It tells the variants of one mistake apart
+    rare: bool = False  # it is named when it is met, but never planted, offered or drawn around
 
 
 class Mistake(Struct, frozen=True, eq=False):
@@ -88,6 +93,9 @@ class Mistake(Struct, frozen=True, eq=False):
     summary: str  # what the student did, for the docs and for cards
     variants: tuple[Variant, ...] = ()
     headline: bool = False  # a fair draw also keeps it away from every other mistake
+    either_side: bool = False  # its value may lie above the key or below it
+    # For a slip in reading the data: its variants, given a record that some role read.
+    nearby: Callable[[Any], Iterable[Variant]] | None = None
 
 
 def one_way(id: str, title: str, summary: str, *variant: Any, headline: bool = False) -> Mistake:
@@ -102,6 +110,8 @@ class Work(dict[str, Any]):
     they would lose digits, in fractions. Each other arithmetic is a subclass.
     """
 
+    abridges = False  # it has no use for a long formula where a short one gives the same
+
     def __init__(
         self,
         steps: Mapping[str, Step],
@@ -113,6 +123,8 @@ class Work(dict[str, Any]):
             self.update(known)
         self.steps, self.variant, self.real = steps, variant, real
         self.erred_at: object = None  # the record on which the variant first took effect
+        # The roles that must be played as such. For any other, a formula may take a short cut.
+        self.heeded: Container[Role[Any]] = () if variant is None else (variant.role,)
         self.called = False  # whether it has called a function, and so may be irrational
 
     def __missing__(self, step: str) -> Any:
@@ -129,10 +141,6 @@ class Work(dict[str, Any]):
                     self.erred_at = at
                 return value
         return rule(self, at)
-
-    def heeds(self, role: Role[Any]) -> bool:
-        """Whether it matters to this pass that a role is played as such."""
-        return self.variant is not None and self.variant.role is role
 
     @classmethod
     def blank(cls, variant: Variant | None, real: type) -> Work:
@@ -151,7 +159,7 @@ class Work(dict[str, Any]):
         """A step's value as a plain number in any arithmetic, for a formula that branches on it."""
         return self[step]
 
-    def ratio(self, top: Number, bottom: Number) -> Number:
+    def ratio(self, top: Number, bottom: Number, what: str = "proportion") -> Number:
         """One count over another."""
         return self.real(top) / bottom
 
@@ -166,8 +174,8 @@ class Work(dict[str, Any]):
     def largest(self, values: Iterable[Number]) -> Number:
         return max(values)
 
-    def noted(self, value: Number) -> Number:
-        """Marks an intermediate that a person writes down, and so may round."""
+    def noted(self, value: Number, what: str, *, minor: bool = False) -> Number:
+        """Marks an intermediate that a person may round. Few write a `minor` one down."""
         return value
 
     def best(self, scores: Mapping[str, str], *, smallest: bool = False) -> Number:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 
 from msgspec import Struct
@@ -90,6 +90,16 @@ class Term(Struct, frozen=True, cache_hash=True, gc=False):
         if self.op != "/":
             return self.op == "number"
         return self.parts[0].text.isdigit() and self.parts[1].text.isdigit()
+
+    def literals(self) -> Iterator[float]:
+        """The numbers and bare fractions in it."""
+        if self.op == "number":
+            yield float(self.text)
+        elif self.is_literal:
+            yield int(self.parts[0].text) / int(self.parts[1].text)
+        else:
+            for part in self.parts:
+                yield from part.literals()
 
     def write(self, notation: Notation) -> str:
         """Spell the term. A notation with a "stacked" entry draws fractions over a bar."""

@@ -71,3 +71,15 @@ class Gallery(Struct, frozen=True):
 
 # A string is a paragraph.
 Block = str | Table | Drawing | Gallery
+
+
+def text_of(block: Block) -> str:
+    """All its words and numbers."""
+    match block:
+        case Table():
+            return " ".join(cell for row in (block.header, *block.rows) for cell in row)
+        case Drawing():
+            return block.description
+        case Gallery():
+            return " ".join(map(text_of, block.figures))
+    return block

@@ -189,6 +189,7 @@ class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
             *scorer.parent_steps(
                 lambda w: Tally(totals(filled(w)) if self._by_impurity else parent),
                 note=bracketed(parent),
+                sizes=self.sizes_of_children,
             ),
             *scorer.candidate_steps(
                 lambda w: tallies(filled(w)), candidate("A", "Split A"), list(map(bracketed, split))

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from random import Random
 from typing import ClassVar, Self
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from generator.dealing.fairness import is_clear, lies_apart
 from generator.dealing.recipe import Recipe
@@ -228,7 +228,7 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
             def value(w: Work) -> Number:
                 if target.values:
                     return frozenset({scorer.leaf(rows)})
-                return w.apply(MEAN, mean, scorer.node(rows))
+                return w.noted(w.apply(MEAN, mean, scorer.node(rows)), "mean")
 
             note = f"records {', '.join(str(row + 1) for row in rows)}"
             label = f"{'Majority class' if target.values else 'Mean'} of {name}"
@@ -267,8 +267,7 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
         if target.values:
             label = "Share of the records that the tree misclassifies"
             steps.append(Step("error_rate", label, Quantity(0, 1), error_rate, None, "The leaves"))
-        return [
-            *steps,
+        steps += [
             *(step for n, point in enumerate(self.queries, 1) for step in query_steps(n, point)),
             Step(
                 "picture",
@@ -279,6 +278,7 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
                 "The regions",
             ),
         ]
+        return [structs.replace(step, group="tree") for step in steps]
 
     def _picture(self, fault: int, caption: str) -> Drawing:
         return draw_regions(list(_regions(self.tree, fault)), _AXES, _EXTENT, caption)

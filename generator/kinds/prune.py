@@ -103,8 +103,22 @@ class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
         return dict(zip(ascii_uppercase, self.subtrees, strict=False))
 
     @property
+    def _aliases(self) -> tuple[tuple[str, str], ...]:
+        whole = ("whole", "full", "grown", "unpruned", "no pruning")
+        return tuple(
+            (words, name)
+            for name, pruned in self._candidates.items()
+            for words in ([listed(pruned)] if pruned else whole)
+        )
+
+    @property
     def _cost(self) -> Quantity:
-        return Quantity(0, 10) if self.criterion.per_record else Quantity(0, as_fraction=False)
+        if self.criterion.numeric:
+            return Quantity(0, as_fraction=False)
+        if self.criterion.per_record:
+            return Quantity(0, 10)
+        most = self.criterion.range(Tally(self.tree.counts)).high
+        return Quantity(0, most + float(self.alpha) * len(self.tree.leaves()), as_fraction=False)
 
     def _total_cost(self, w: Work, nodes: Sequence[Subtree]) -> Number:
         numeric = self.criterion.numeric
@@ -113,8 +127,12 @@ class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
     def _node_step(self, node: Subtree) -> Step:
         def cost(w: Work) -> Number:
             impurity = self.criterion.impurity(w, Tally(node.counts))
-            share = w.ratio(sum(node.counts), sum(self.tree.counts))
-            return w.noted(share * impurity) if self.criterion.per_record else impurity
+            share = w.ratio(sum(node.counts), sum(self.tree.counts), "weight")
+            return (
+                w.noted(share * impurity, "weighted term")
+                if self.criterion.per_record
+                else impurity
+            )
 
         label, note = f"Cost of {node.name}", bracketed(node.counts)
         return Step(f"{node.name}.cost", label, self._cost, cost, "all", "The nodes", note)
@@ -140,6 +158,7 @@ class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
                 lambda w: w.apply(SIZE, lambda w, n: n, len(leaves)),
                 "all",
                 section,
+                group=name,
             ),
             Step(
                 f"{name}.total",
@@ -151,6 +170,7 @@ class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
                 "final",
                 section,
                 apart=len(leaves) > 1 and self.criterion.numeric,
+                group=name,
             ),
         ]
 
@@ -162,7 +182,8 @@ class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
             return w.apply(LINK, link_strength, at)
 
         label = f"Strength of link {node.name}"
-        return Step(f"{node.name}.link", label, self._cost, strength, "final", "The weakest link")
+        answer = structs.replace(self._cost, carries_zero=False)
+        return Step(f"{node.name}.link", label, answer, strength, "final", "The weakest link")
 
     def steps(self) -> list[Step]:
         nodes = sorted(self.tree.nodes(), key=lambda node: (len(node.name), node.name))
@@ -174,7 +195,7 @@ class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
             Step(
                 "best",
                 "Best subtree",
-                Choice(tuple(scores)),
+                Choice(tuple(scores), self._aliases),
                 lambda w: w.apply(LEAST, least, scores),
                 "final",
                 "The choice",

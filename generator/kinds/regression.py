@@ -9,14 +9,13 @@ from msgspec import field
 
 from generator.dealing.fairness import is_clear, least_lead, lies_apart
 from generator.dealing.recipe import Recipe
-from generator.engine.answers import Choice
 from generator.engine.key import Key
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
 from generator.engine.steps import Step
 from generator.errors import InputError
 from generator.figures.blocks import Block
-from generator.kinds.shared.columns import CUT_CONVENTION
+from generator.kinds.shared.columns import CUT_CONVENTION, among_cuts
 from generator.kinds.shared.recorded import RecordsProblem
 from generator.kinds.shared.scored import pitfall
 from generator.text.stories import any_setting, tell
@@ -105,7 +104,8 @@ class RegressionProblem(RecordsProblem, frozen=True, kw_only=True, tag="regressi
             steps += cut_steps(place, cut)
             places[name] = place, 2
         ranked = scorer.ranking(places)
-        return steps + scorer.choice_steps(Choice(tuple(places)), lambda w: ranked)
+        among = among_cuts(self.records.attributes[0], dict(zip(places, self.cuts, strict=True)))
+        return steps + scorer.choice_steps(among, lambda w: ranked)
 
     def statement(self) -> list[Block]:
         rules = listed(f"{n}: {self._rule(c)}" for n, c in zip(self._names, self.cuts, strict=True))

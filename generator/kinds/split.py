@@ -81,7 +81,7 @@ class SplitProblem(CountsProblem, frozen=True, kw_only=True, tag="split"):
         whole, prefix, each = Tally(self.parent), self._prefix(criterion), self._each()
         top = Place(prefix=prefix, suffix=f" ({criterion.id})" if prefix else "")
         scorer, places = Scorer(criterion, whole), {}
-        steps = scorer.parent_steps(lambda w: whole, top, whole.note())
+        steps = scorer.parent_steps(lambda w: whole, top, whole.note(), self.sizes_of_children)
         for name, split, attribute in each:
             section = _heading(name, attribute) + top.suffix
             place = structs.replace(top, prefix=f"{prefix}{name}.", name=name, section=section)

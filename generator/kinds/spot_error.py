@@ -73,7 +73,9 @@ class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"
         right = {step: solution.values[step] for step in lines[: lines.index(fault)]}
         plants, gap = [], least_lead(precision) + APART
         for mistake in drawn.criterion.mistakes:
-            for variant in (each for each in mistake.variants if each.role in own):
+            for variant in (
+                each for each in mistake.variants if each.role in own and not each.rare
+            ):
                 with suppress(ZeroDivisionError):
                     if abs(solution.work(variant, right)[fault] - solution.values[fault]) > gap:
                         plants += [(mistake.id, variant.id)] * (3 if mistake.headline else 1)
@@ -116,17 +118,21 @@ class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"
         numbers = tuple(str(n + 1) for n in range(len(lines)))
         at = lines.index(self.fault) + 1, len(lines)
         steps = super().steps()
-        most = max(step.answer.high for step in steps if isinstance(step.answer, Quantity))
+        most = max(s.answer.high for s in steps if s.id in lines and isinstance(s.answer, Quantity))
         return [
             *steps,
             Step(
                 "line",
                 "First faulty line",
-                Choice(numbers),
+                Choice(
+                    numbers,
+                    tuple(zip([step.label for step in self._lines()], numbers, strict=True)),
+                ),
                 lambda w: w.apply(BLAME, lambda w, at: frozenset({str(at[0])}), at),
                 "final",
                 "The error",
                 lowered(self._mistake.title),
+                group="error",
             ),
             Step(
                 "corrected",
@@ -135,6 +141,7 @@ class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"
                 lambda w: w[self.fault],
                 "final",
                 "The error",
+                group="error",
             ),
         ]
 

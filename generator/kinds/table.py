@@ -101,7 +101,7 @@ class TableProblem(RecordsProblem, frozen=True, kw_only=True, tag="table"):
                 scorer,
                 column,
                 rows,
-                candidate(name, f"{name}: {column.name}"),
+                candidate(name, f"{name}: {column.name}", group=name),
                 binary=self.form == "binary",
                 tallied=True,
             )
@@ -113,8 +113,9 @@ class TableProblem(RecordsProblem, frozen=True, kw_only=True, tag="table"):
 
     def steps(self) -> list[Step]:
         scorer, rows, trials = self.scorer, self.records.rows, self._trials()
+        sizes = [tuple(scorer.target.size(g) for _, g in t.branches) for t in trials.values()]
         return [
-            *scorer.node_steps(lambda w: rows, rows),
+            *scorer.node_steps(lambda w: rows, rows, sizes=sizes),
             *(step for trial in trials.values() for step in trial.steps),
             *choice_among(scorer, trials, PARENT),
         ]

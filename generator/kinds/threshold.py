@@ -11,14 +11,14 @@ from msgspec import Struct, structs
 
 from generator.dealing.fairness import is_clear, least_lead, lies_apart
 from generator.dealing.recipe import Recipe
-from generator.engine.answers import Choice, Cut
+from generator.engine.answers import Cut
 from generator.engine.key import Key
 from generator.engine.precision import Precision, short_decimal
 from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Role, Step, Variant, Work, one_way
 from generator.errors import InputError
 from generator.figures.blocks import Block
-from generator.kinds.shared.columns import CUT_CONVENTION
+from generator.kinds.shared.columns import CUT_CONVENTION, among_cuts
 from generator.kinds.shared.counts import MOST_CANDIDATES
 from generator.kinds.shared.recorded import RecordsProblem, class_count, draw_target
 from generator.kinds.shared.scored import pitfall
@@ -43,7 +43,7 @@ class Cuts(Struct, frozen=True):
     index: int
 
 
-DIVIDE: Role[Cuts] = Role("divide")
+DIVIDE: Role[Cuts] = Role("divide", regroups=True)
 
 
 def _unsorted(w: Work, at: Cuts) -> Sequence[Rows]:
@@ -134,13 +134,14 @@ class ThresholdProblem(RecordsProblem, frozen=True, kw_only=True, tag="threshold
     def steps(self) -> list[Step]:
         scorer, rows, cuts = self.scorer, self.records.rows, self._cuts
         divisions = [self._column.by_cut(rows, float(cut)) for cut in cuts.values()]
-        steps, places = scorer.node_steps(lambda w: rows, rows), {}
+        sizes = [tuple(map(len, groups)) for groups in divisions]
+        steps, places = scorer.node_steps(lambda w: rows, rows, sizes=sizes), {}
         for index, (name, cut) in enumerate(cuts.items()):
             place = candidate(name, f"{name}: {self._column.name} < {short_decimal(cut)}")
             steps += _cut_steps(scorer, Cuts(divisions, index), place)
             places[name] = place, 2
         ranked = scorer.ranking(places)
-        best, score = scorer.choice_steps(Choice(tuple(cuts)), lambda w: ranked)
+        best, score = scorer.choice_steps(among_cuts(self._column, cuts), lambda w: ranked)
         threshold = Step(
             "threshold",
             "Best threshold",

@@ -6,7 +6,7 @@ from random import Random
 from string import ascii_uppercase
 from typing import ClassVar, Self
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from generator.dealing.fairness import is_clear, least_lead, lies_apart
 from generator.dealing.recipe import Recipe
@@ -43,7 +43,7 @@ class Reached(Struct, frozen=True):
     above: Rows
 
 
-INHERIT: Role[Reached] = Role("inherit")
+INHERIT: Role[Reached] = Role("inherit", regroups=True)
 
 _STALE_PARENT = one_way(
     "stale-parent",
@@ -173,6 +173,7 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
                 prefix=f"{prefix}{_ORDINALS[index] if node else letter}.",
                 name=f"the {_ORDINALS[index]} attribute" if node else letter,
                 brief=letter,
+                group=f"{node} {index}" if node else "",
                 suffix=f" at {node}" if node else "",
                 section=f"{capital(at)}, split on {letter}: {columns[letter].name}",
             )
@@ -186,7 +187,8 @@ class TreeProblem(RecordsProblem, frozen=True, kw_only=True, tag="tree"):
 
         among = Choice(tuple(columns), tuple((c.name, letter) for letter, c in columns.items()))
         closing = Place(prefix=prefix, suffix=place.suffix, section=place.section)
-        return steps + scorer.choice_steps(among, ranked, closing)
+        best, score = scorer.choice_steps(among, ranked, closing)
+        return [*steps, structs.replace(best, listed=lambda w: growth.remaining(w, node)), score]
 
     def statement(self) -> list[Block]:
         candidates = listed(

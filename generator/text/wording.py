@@ -24,3 +24,7 @@ def lowered(text: str) -> str:
 
 def bracketed(counts: Iterable[int]) -> str:
     return f"({', '.join(map(str, counts))})"
+
+
+def spelt_out(number: int) -> str:
+    return {2: "two", 3: "three", 4: "four"}.get(number, str(number))

@@ -6,7 +6,7 @@ from functools import cache, partial, reduce
 from operator import mul, sub
 
 from generator.engine.answers import Quantity
-from generator.engine.functions import LOGS
+from generator.engine.functions import logarithm
 from generator.engine.steps import Mistake, Number, Role, Step, Variant, Work, one_way
 from generator.errors import InputError, unknown
 from generator.trees.criterion import LOG_NAMES, Criterion, Place, Summed
@@ -18,12 +18,22 @@ from generator.trees.rss import Rss
 LOG_BASES = ("2", "e")
 
 
+def _squares(w: Work, node: Tally) -> list[Number]:
+    return [w.noted(p**2, "square", minor=True) for p in shares(w, node)]
+
+
 def _gini(w: Work, node: Tally) -> Number:
-    return reduce(sub, [p**2 for p in shares(w, node)], 1)
+    return reduce(sub, _squares(w, node), 1)
+
+
+def _times_log(w: Work, factors: Sequence[Number], node: Tally, base: str) -> list[Number]:
+    """Each factor times the logarithm of its class's proportion, with 0 log 0 = 0."""
+    pairs = zip(factors, shares(w, node), strict=True)
+    return [w.noted(n * w.call(logarithm(base), p), "product", minor=True) for n, p in pairs if p]
 
 
 def _entropy(w: Work, node: Tally, base: str, signed: bool = True) -> Number:
-    parts = [p * w.call(LOGS[base], p) for p in shares(w, node) if p]  # 0 log 0 = 0
+    parts = _times_log(w, shares(w, node), node, base)
     return reduce(sub, parts[1:], -parts[0]) if signed else sum(parts)
 
 
@@ -51,6 +61,31 @@ def _wrong_criterion(role: Role[Tally], asked: str) -> Mistake:
     )
 
 
+def _proportion_for_impurity(criterion: Criterion) -> Mistake:
+    which: dict[str, Callable[[Work, Tally], Number]] = {
+        "first": lambda w, at: shares(w, at)[0],
+        "second": lambda w, at: shares(w, at)[1],
+        "largest": lambda w, at: w.largest(shares(w, at)),
+    }
+    return Mistake(
+        "proportion-for-impurity",
+        "Gave a proportion as the impurity",
+        "Used a class's share of a node in place of the node's impurity.",
+        tuple(
+            Variant(
+                criterion.role,
+                rule,
+                f"You gave the {id} class's proportion as the impurity",
+                f"Did you give the {id} class's proportion as the impurity",
+                f"Go on from the proportions to the {criterion.noun}",
+                id,
+                rare=True,
+            )
+            for id, rule in which.items()
+        ),
+    )
+
+
 def _log_mistakes(criterion: Criterion, formula: Callable[..., Number]) -> list[Mistake]:
     """For a `formula` that takes a `base`, and begins with a minus sign if it is `signed`."""
     role, fix = criterion.role, f"Use {LOG_NAMES[criterion.log]}"
@@ -59,12 +94,21 @@ def _log_mistakes(criterion: Criterion, formula: Callable[..., Number]) -> list[
         for b, name in LOG_NAMES.items()
         if b != criterion.log
     )
+    to_the_classes = Variant(
+        role,
+        lambda w, at: formula(w, at, base=str(len(at.counts))) if len(at.counts) > 2 else None,
+        "You took logarithms to the base of the number of classes",
+        "Did you take logarithms to the base of the number of classes",
+        fix,
+        "classes",
+        rare=True,
+    )
     return [
         Mistake(
             "wrong-log-base",
             "Used the wrong logarithm",
             "Took logarithms to another base than the one asked for.",
-            bases,
+            (*bases, to_the_classes),
         ),
         one_way(
             "dropped-minus",
@@ -92,7 +136,7 @@ class Gini(Criterion):
                 "Forgot the 1 minus",
                 "Gave the sum of the squared proportions as the Gini index.",
                 self.role,
-                lambda w, at: sum([p**2 for p in shares(w, at)]),
+                lambda w, at: sum(_squares(w, at)),
                 "You stopped at the sum of the squared proportions",
                 "Did you stop at the sum of the squared proportions",
                 "The Gini index is 1 minus that sum",
@@ -108,6 +152,7 @@ class Gini(Criterion):
                 "Count both classes",
             ),
             _wrong_criterion(self.role, self.title),
+            _proportion_for_impurity(self),
         )
 
 
@@ -125,7 +170,7 @@ class Entropy(Criterion):
 
     def catalogue(self) -> Sequence[Mistake]:
         own = *_log_mistakes(self, _entropy), _wrong_criterion(self.role, self.noun)
-        return *SPLIT_MISTAKES, *own
+        return *SPLIT_MISTAKES, *own, _proportion_for_impurity(self)
 
 
 class ErrorRate(Criterion):
@@ -134,7 +179,11 @@ class ErrorRate(Criterion):
     formula = staticmethod(_error_rate)
 
     def catalogue(self) -> Sequence[Mistake]:
-        return *SPLIT_MISTAKES, _wrong_criterion(self.role, self.title)
+        return (
+            *SPLIT_MISTAKES,
+            _wrong_criterion(self.role, self.title),
+            _proportion_for_impurity(self),
+        )
 
 
 RATIO: Role[tuple[Number, Number]] = Role("ratio")
@@ -158,6 +207,9 @@ class GainRatio(Entropy):
             "Did you divide the split information by the gain",
             "The gain goes on top",
         )
+
+    def score_range(self, whole: Tally) -> Quantity:
+        return Quantity(0, 1)
 
     def extra_steps(self, place: Place, children: int) -> list[Step]:
         even, weights = Tally((1,) * children), place.each("weight", children)
@@ -187,8 +239,7 @@ class GainRatio(Entropy):
 
 
 def _deviance(w: Work, node: Tally, base: str = "e", signed: bool = True, times: int = 2) -> Number:
-    pairs = zip(node.counts, shares(w, node), strict=True)
-    total = sum([n * w.call(LOGS[base], p) for n, p in pairs if n])
+    total = sum(_times_log(w, node.counts, node, base))
     total = times * total if times > 1 else total
     return -total if signed else total
 
@@ -258,6 +309,7 @@ class Deviance(Summed):
             *CLASS_MISTAKES,
             *_log_mistakes(self, _deviance),
             _wrong_criterion(self.role, self.noun),
+            _proportion_for_impurity(self),
         )
 
 

@@ -28,6 +28,7 @@ class Place(Struct, frozen=True, kw_only=True):
     brief: str = ""  # its name under the section's heading, where less will do
     suffix: str = ""  # of their labels, such as " at L"
     section: str = ""
+    group: str = ""
     detail: Ask = "all"  # when to ask for what leads up to a node's impurity
 
     def step(
@@ -37,7 +38,14 @@ class Place(Struct, frozen=True, kw_only=True):
         brief = self.brief and label.format(name=self.brief)
         label = label.format(name=self.name) + self.suffix
         return Step(
-            self.prefix + id, label, answer, formula, section=self.section, brief=brief, **more
+            self.prefix + id,
+            label,
+            answer,
+            formula,
+            section=self.section,
+            brief=brief,
+            group=self.group,
+            **more,
         )
 
     def each(self, id: str, children: int) -> list[str]:
@@ -69,7 +77,7 @@ class Criterion:
         self.title = self.title.format(logarithms=LOG_NAMES[log])
         self.definition = self.definition.format(logarithms=LOG_NAMES[log])
         # Each has its own, so that one's mistakes leave another's steps alone.
-        self.role: Role[Node] = Role(self.id, scales=True)
+        self.role: Role[Node] = Role(self.id)
         self.mistakes = self.catalogue()
 
     def formula(self, w: Work, node: Node, /) -> Number:
@@ -82,7 +90,7 @@ class Criterion:
     def impurity(self, w: Work, node: Node) -> Number:
         if not node.size:  # only on a student's own branch or tally
             return w.number(0)
-        return w.noted(w.apply(self.role, self.formula, node))
+        return w.noted(w.apply(self.role, self.formula, node), "impurity")
 
     def combine(self, w: Work, children: Children) -> Number:
         return w.apply(WEIGH, weighted_sum, children)
@@ -94,6 +102,10 @@ class Criterion:
         """What the impurity of any part of the `whole` can be."""
         return _up_to_most_mixed(self, whole)
 
+    def score_range(self, whole: Node) -> Quantity:
+        """What the value that ranks a candidate can be."""
+        return self.range(whole)
+
     def node_steps(
         self, place: Place, child: int, node: NodeOf, whole: Node, note: str = ""
     ) -> list[Step]:
@@ -102,7 +114,7 @@ class Criterion:
 
         def formula(w: Work) -> Number:
             at = node(w)
-            if self.numeric or w.heeds(PROPORTIONS):
+            if self.numeric or PROPORTIONS in w.heeded:
                 return self.impurity(w, at)
             # Without their parent, the same class counts recur from problem to problem.
             return w.alone(self.impurity, Tally(at.counts, (), at.given))

@@ -1,6 +1,7 @@
 """The mistakes of working a split that don't depend on the criterion."""
 
 from generator.engine.steps import Mistake, Number, Variant, Work, one_way
+from generator.trees.counting import COUNTING_MISTAKES
 from generator.trees.roles import (
     CHOOSE,
     GAIN,
@@ -61,6 +62,7 @@ GAIN_MISTAKES = (
 
 # Those of any criterion for classes, however its children combine.
 CLASS_MISTAKES = (
+    *COUNTING_MISTAKES,
     one_way(
         "parent-proportions",
         "Used the parent's proportions",
@@ -124,7 +126,7 @@ SPLIT_MISTAKES = (
             ),
             Variant(
                 WEIGHT,
-                lambda w, at: w.ratio(1, len(at.sizes)),
+                lambda w, at: w.ratio(1, len(at.sizes), "weight"),
                 "You gave every child the same weight",
                 "Did you give every child the same weight",
                 _OWN_SHARE,
@@ -132,6 +134,7 @@ SPLIT_MISTAKES = (
             ),
         ),
         headline=True,
+        either_side=True,
     ),
     one_way(
         "unweighted-sum",
@@ -148,7 +151,9 @@ SPLIT_MISTAKES = (
         "Swapped the weights",
         "Gave each of two children the other's weight.",
         WEIGHT,
-        lambda w, at: w.ratio(at.total - at.size, at.total) if len(at.sizes) == 2 else None,
+        lambda w, at: (
+            w.ratio(at.total - at.size, at.total, "weight") if len(at.sizes) == 2 else None
+        ),
         "You gave each child the other's weight",
         "Did you give each child the other's weight",
         _OWN_SHARE,
@@ -159,7 +164,7 @@ SPLIT_MISTAKES = (
 
 def over_known_total(records: int) -> Variant:
     """After a miscount it is as sound to weight by the stated total as by one's own."""
-    return Variant(WEIGHT, lambda w, at: w.ratio(at.size, records))
+    return Variant(WEIGHT, lambda w, at: w.ratio(at.size, records, "weight"))
 
 
 def wrong_side(variant: Variant) -> Mistake:

@@ -18,7 +18,7 @@ from generator.trees.nodes import Counts, Outcomes, Tally
 Rows = Sequence[int]
 # What adds up over rows: class counts or, in whole units, the size, sum and sum of squares.
 Sums = tuple[int, ...]
-_LISTED = 12  # more outcomes than this are worked from their sums, as a person would
+_LISTED = 30  # nobody works through more outcomes than this one by one
 _ACROSS = 56  # the most letters of cells that fit across a card or a phone
 _DOWN = 9  # past this a table is set in two halves
 

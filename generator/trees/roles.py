@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from generator.engine.steps import Number, Role, Work
-from generator.text.wording import listed
+from generator.text.wording import listed, spelt_out
 from generator.trees.nodes import Tally
 
 
@@ -33,7 +33,7 @@ class Children(Struct, frozen=True, gc=False):
 
     @property
     def many(self) -> str:
-        return {2: "two", 3: "three", 4: "four"}.get(len(self.sizes), str(len(self.sizes)))
+        return spelt_out(len(self.sizes))
 
 
 class Drop(Struct, frozen=True, gc=False):
@@ -56,9 +56,9 @@ GAIN: Role[Drop] = Role("gain")
 CHOOSE: Role[Ranking] = Role("choose")
 
 
-def proportions(w: Work, counts: Sequence[Number]) -> list[Number]:
+def proportions(w: Work, counts: Sequence[Number], what: str = "proportion") -> list[Number]:
     size = sum(counts)
-    return [w.ratio(count, size) for count in counts]
+    return [w.ratio(count, size, what) for count in counts]
 
 
 def shares(w: Work, node: Tally) -> Sequence[Number]:
@@ -70,11 +70,13 @@ def shares(w: Work, node: Tally) -> Sequence[Number]:
 
 
 def weighted_sum(w: Work, at: Children) -> Number:
-    return sum([w.noted(a * b) for a, b in zip(at.weights, at.impurities, strict=True)])
+    return sum(
+        [w.noted(a * b, "weighted term") for a, b in zip(at.weights, at.impurities, strict=True)]
+    )
 
 
 def weighted_by_size(w: Work, at: Children) -> Number:
-    return weighted_sum(w, Children(at.sizes, proportions(w, at.sizes), at.impurities))
+    return weighted_sum(w, Children(at.sizes, proportions(w, at.sizes, "weight"), at.impurities))
 
 
 def plain_sum(w: Work, at: Children) -> Number:

@@ -1,6 +1,7 @@
 """Means and residual sums of squares: what a regression tree has for proportions and impurity."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 
 from msgspec import structs
 
@@ -12,13 +13,19 @@ from generator.trees.nodes import Outcomes
 from generator.trees.roles import ADD, plain_average, weighted_by_size
 
 MEAN: Role[Outcomes] = Role("mean")
+_MOST_PRINTED = 12
 _ADD_THEM = "An RSS is a sum over records, so just add the children's"
+
+
+def _each(w: Work, at: Outcomes) -> Sequence[Fraction]:
+    """The outcomes, unless they are to be worked from their sums."""
+    return () if w.abridges and at.size > _MOST_PRINTED else at.values
 
 
 def mean(w: Work, at: Outcomes) -> Number:
     if len(at.values) == 1 or not at.size:
         return w.number(at.total)
-    return sum(map(w.number, at.values or [at.total])) / at.size
+    return sum(map(w.number, _each(w, at) or [at.total])) / at.size
 
 
 def _median(w: Work, at: Outcomes) -> Number | None:
@@ -29,8 +36,8 @@ def _median(w: Work, at: Outcomes) -> Number | None:
 
 
 def _squares(w: Work, at: Outcomes) -> Number:
-    if at.values and at.mean is not None:
-        return sum([(w.number(y) - at.mean) ** 2 for y in at.values])
+    if _each(w, at) and at.mean is not None:
+        return sum([w.noted((w.number(y) - at.mean) ** 2, "square", minor=True) for y in at.values])
     return w.number(at.squares) - w.number(at.total) ** 2 / at.size
 
 
@@ -65,7 +72,7 @@ class Rss(Summed):
             f"mean{child or ''}",
             f"Mean of {whose(child)}",
             Quantity(*whole.bounds, as_fraction=False),
-            lambda w: w.noted(w.apply(MEAN, mean, node(w))),
+            lambda w: w.noted(w.apply(MEAN, mean, node(w)), "mean"),
             ask=place.detail,
             note=note,
         )

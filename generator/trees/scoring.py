@@ -8,8 +8,9 @@ from msgspec import structs
 from generator.engine.answers import Count
 from generator.engine.precision import short_decimal
 from generator.engine.steps import Step, Work
+from generator.trees.counting import counted
 from generator.trees.criterion import Criterion, Node, Place
-from generator.trees.nodes import tallies
+from generator.trees.nodes import Counts, tallies
 from generator.trees.records import Column, Rows
 from generator.trees.splits import PARENT, Scorer
 
@@ -40,10 +41,14 @@ class RowScorer(Scorer):
         return self.target.values[int(node.counts.index(max(node.counts)))]
 
     def node_steps(
-        self, rows: Callable[[Work], Rows], key: Rows, place: Place = PARENT
+        self,
+        rows: Callable[[Work], Rows],
+        key: Rows,
+        place: Place = PARENT,
+        sizes: Sequence[Counts] = (),
     ) -> list[Step]:
         """`key` is the rows that the right answer has there."""
-        return self.parent_steps(lambda w: self.node(rows(w)), place, self.node(key).note())
+        return self.parent_steps(lambda w: self.node(rows(w)), place, self.node(key).note(), sizes)
 
     def split_steps(
         self,
@@ -60,7 +65,7 @@ class RowScorer(Scorer):
         """
         rows = list(key.values())
         right = self.children(rows)
-        counts = self._counts(groups, list(key), place) if tallied and self.target.values else []
+        counts = self._counts(groups, key, place) if tallied and self.target.values else []
 
         def children(w: Work) -> Sequence[Node]:
             if counts:
@@ -68,18 +73,23 @@ class RowScorer(Scorer):
             return right if (found := groups(w)) == rows else self.children(found)
 
         notes = [node.note(name) for node, name in zip(right, key, strict=True)]
-        steps = self.candidate_steps(children, place, notes, parent)
+        steps = self.candidate_steps(children, place, notes, parent, tallied=bool(counts))
         return [step for child in counts for step in child] + steps
 
-    def _counts(self, groups: GroupsOf, names: Sequence[str], place: Place) -> list[list[Step]]:
-        a_count = Count(0, self.whole.size)
+    def _counts(self, groups: GroupsOf, key: Mapping[str, Rows], place: Place) -> list[list[Step]]:
+        a_count, names, rows = Count(0, self.whole.size), list(key), list(key.values())
+        right = self.children(rows)
+
+        def read(w: Work) -> Sequence[Node]:
+            found = groups(w)
+            return counted(w, place.prefix, right if found == rows else self.children(found))
 
         def count(child: int, kind: int) -> Step:
             return place.step(
                 f"n{child + 1}_{kind + 1}",
                 f"Count for {{name}}, child {child + 1}, class {kind + 1}",
                 a_count,
-                lambda w: self.node(groups(w)[child]).counts[kind],
+                lambda w: read(w)[child].counts[kind],
                 ask="key",
                 wording=f"{place.name}, {names[child]}: {self.target.values[kind]}",
             )

@@ -5,7 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from generator.engine.answers import Choice, Quantity
 from generator.engine.steps import Number, Step, Work
 from generator.text.wording import capital
+from generator.trees.counting import COUNT, counted
 from generator.trees.criterion import Criterion, Node, NodeOf, Place
+from generator.trees.nodes import Counts
 from generator.trees.roles import CHOOSE, GAIN, WEIGHT, Children, Drop, Ranking, Share
 
 PARENT = Place()
@@ -17,21 +19,39 @@ class Scorer:
         """`whole` holds all the records, and so bounds what any of them can give."""
         self.criterion, self.whole = criterion, whole
 
-    def parent_steps(self, node: NodeOf, place: Place = PARENT, note: str = "") -> list[Step]:
-        return self.criterion.node_steps(place, 0, node, self.whole, note)
+    def parent_steps(
+        self, node: NodeOf, place: Place = PARENT, note: str = "", sizes: Sequence[Counts] = ()
+    ) -> list[Step]:
+        """`sizes` are those of each candidate's children."""
+
+        def read(w: Work) -> Node:
+            return counted(w, place.prefix, [node(w)], sizes)[0] if COUNT in w.heeded else node(w)
+
+        own = node if self.criterion.numeric else read
+        return self.criterion.node_steps(place, 0, own, self.whole, note)
 
     def candidate_steps(
         self,
-        children: Callable[[Work], Sequence[Node]],
+        nodes: Callable[[Work], Sequence[Node]],
         place: Place,
         notes: Sequence[str],
         parent: Place = PARENT,
+        *,
+        tallied: bool = False,
     ) -> list[Step]:
-        """Children, weights, `after` and `gain` of one candidate. `notes` has an entry a child."""
+        """Children, weights, `after` and `gain` of one candidate. `notes` has an entry a child.
+
+        If it is `tallied`, its counts were read in earlier steps.
+        """
         criterion, answer, many = self.criterion, self.criterion.range(self.whole), len(notes)
         impurities = place.each("child", many)
         weights = place.each("weight", many if criterion.per_record else 0)
         before = f"{parent.prefix}parent"
+
+        def read(w: Work) -> Sequence[Node]:
+            return counted(w, place.prefix, nodes(w)) if COUNT in w.heeded else nodes(w)
+
+        children = nodes if tallied or criterion.numeric else read
 
         def child_steps(index: int) -> list[Step]:
             return criterion.node_steps(
@@ -86,20 +106,20 @@ class Scorer:
         score = place.step(
             "best_score",
             f"{capital(self.criterion.rank_noun)} for the best split",
-            Quantity(0, as_fraction=not self.criterion.numeric),
+            self.criterion.score_range(self.whole),
             lambda w: w[ranked(w).scores[min(w[best.id])]],
             ask=None,
         )
         return [best, score]
 
 
-def candidate(name: str, section: str = "") -> Place:
+def candidate(name: str, section: str = "", group: str = "") -> Place:
     """The place of a candidate that is known by a letter."""
-    return Place(prefix=f"{name}.", name=name, section=section)
+    return Place(prefix=f"{name}.", name=name, section=section, group=group)
 
 
 def _share_of_records(w: Work, at: Share) -> Number:
-    return w.ratio(at.size, at.total)
+    return w.ratio(at.size, at.total, "weight")
 
 
 def _decrease(w: Work, at: Drop) -> Number:

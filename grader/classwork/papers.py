@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Collection, Sequence
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 import msgspec
@@ -17,6 +18,7 @@ from generator.settings import Marking, Verdict
 from grader.classwork.scripts import Script
 from grader.intake.mangled import date_readings, lost_its_comma
 from grader.intake.submissions import Item
+from grader.marking.causes import borne_out, counted_cause
 from grader.marking.marker import Mark, Ruling, mark_problem
 from grader.typed.readings import Figure
 
@@ -25,7 +27,7 @@ class Outcome(Struct, frozen=True, gc=False):
     """What the class's statistics need to know of one mark."""
 
     verdict: Verdict
-    mistake: str  # the likeliest, if any
+    mistake: str  # the likeliest, if the paper bears one out
     credit: float
 
 
@@ -65,9 +67,8 @@ class Paper(Struct, frozen=True):
     def to_json(self) -> bytes:
         head = {"student": self.student, "name": self.person.name, "version": self.version}
         steps = msgspec.Raw(zlib.decompress(self.packed))
-        return msgspec.json.encode(
-            {**head, "score": self.score, "out_of": self.out_of, "steps": steps}
-        )
+        total = {"score": self.score, "out_of": self.out_of, "mistakes": self.mistakes}
+        return msgspec.json.encode({**head, **total, "steps": steps})
 
     def to_dict(self) -> dict[str, Any]:
         return msgspec.json.decode(self.to_json(), type=dict[str, Any])
@@ -96,8 +97,10 @@ def mark_script(
             earned = sum(marks[step].credit * points for step, points in worth.items())
             questions[number] = earned, sum(worth.values())
             order += steps
+    by_question = groupby(order, lambda step: step.question)
+    habits = borne_out([marks[step] for step in steps] for _, steps in by_question)
     outcomes = [
-        _outcome(m.verdict, m.mistakes[0] if m.mistakes else "", m.credit)
+        _outcome(m.verdict, counted_cause(m, habits), m.credit)
         for m in map(marks.__getitem__, order)
     ]
     unexplained = {

@@ -3,10 +3,12 @@
 from typing import Any
 
 from generator.engine.answers import Choice
-from generator.engine.steps import Mistake
-from grader.marking.findings import KEY, Finding, OwnValues, Route, is_empty
-from grader.marking.values import Claim
+from grader.marking.claims import Claim
+from grader.marking.findings import KEY, Finding, Lead, OwnValues, Route, is_empty
+from grader.marking.values import LIMIT
 from grader.typed.names import TIE
+
+_PART = "There is a tie, and you named only part of it."
 
 
 def judge_choice(claim: Claim, own: OwnValues) -> Finding:
@@ -30,7 +32,7 @@ def judge_choice(claim: Claim, own: OwnValues) -> Finding:
 
     follows = backing.holds and any(among(outcome) for _, outcome in theirs)
     if agrees(key):
-        return Finding("correct" if follows else "unsupported", said, key)
+        return Finding("correct", said, key) if follows else _unsupported(claim, own, backing, key)
     # Copying one guess into the next box is no working, so only a single wrong guess is carried.
     guesses = sum(finding.verdict == "wrong" for finding in own.found.values())
     if backing.holds and own.astray and (backing.scores or guesses <= 1):
@@ -38,24 +40,57 @@ def judge_choice(claim: Claim, own: OwnValues) -> Finding:
             if agrees(outcome):
                 return Finding("carried", said, outcome, route, branch=True)
     if among(key):
-        return Finding("imprecise" if follows else "unsupported", said, value)
+        partly = Finding("imprecise", said, value, reason=_PART)
+        return partly if follows else _unsupported(claim, own, backing, value)
     if follows and own.astray and backing.scores:
-        return Finding("imprecise", said, value, routes[0])
+        return Finding("imprecise", said, value, routes[0], reason=_PART)
 
     # With two options every wrong choice is "the smallest gain", so numbers must show the cause.
-    causes: dict[Mistake, Route] = {}
+    leads = []
     if backing.shown or not backing.scores:
-        for mistake in solution.problem.mistakes():
+        for mistake in solution.mistakes:
             for variant in mistake.variants:
                 if variant.role in backing.roles:
                     route = Route(own.usable, variant)
                     outcome = route.value(solution, step)
                     if outcome is not None and agrees(outcome):
-                        causes.setdefault(mistake, route)
-    if causes:
-        route = next(iter(causes.values()))
-        return Finding("mistake", said, value, route, tuple(causes), branch=backing.holds)
-    return Finding("wrong", said, branch=backing.holds)
+                        leads.append(Lead(mistake, "shown" if backing.shown else "exact", route))
+    if leads:
+        return Finding("mistake", said, value, leads=tuple(leads), branch=backing.holds)
+    reason = "This is not right."
+    if own.given.keys() & own.trace.inputs.get(step, ()) and _follows_from_all(claim, own):
+        reason = f"This follows from your own earlier answers, but {_why_not(claim, own)}"
+    return Finding("wrong", said, reason=reason, branch=backing.holds)
+
+
+def _follows_from_all(claim: Claim, own: OwnValues) -> bool:
+    """Whether it follows from the answers as they were given, fit to build on or not."""
+    outcome = Route(own.given).value(claim.solution, claim.step)
+    part = isinstance(claim.answer, Choice) and outcome is not None and claim.value < outcome
+    return part or claim.matches(KEY, outcome)
+
+
+def _why_not(claim: Claim, own: OwnValues) -> str:
+    steps = claim.solution.steps
+    unused = {step: value for step, value in own.given.items() if step not in own.usable}
+    if not all(steps[step].answer.possible(value) for step, value in unused.items()):
+        return "some of those are impossible."
+    if unused:
+        return LIMIT
+    if any(is_empty(claim.solution, step, finding) for step, finding in own.found.items()):
+        return "a gain of 0 takes no working, so it ranks nothing."
+    return "only one wrong choice in a problem is followed through."
+
+
+def _unsupported(claim: Claim, own: OwnValues, backing: "_Backing", matched: Any) -> Finding:
+    rule = "A choice earns credit only when your own numbers lead to it"
+    if backing.missing:
+        reason = f"{rule}, and some of those are missing."
+    elif _follows_from_all(claim, own):
+        reason = f"{rule}. Yours do, but {_why_not(claim, own)}"
+    else:
+        reason = f"{rule}, and these don't."
+    return Finding("unsupported", claim.said, matched, reason=reason)
 
 
 class _Backing:
@@ -82,6 +117,10 @@ class _Backing:
         given = [(score, own.found[score]) for score in scores if score in own.found]
         empty = [is_empty(claim.solution, score, finding) for score, finding in given]
         worked = any(f.verdict != "wrong" and not e for (_, f), e in zip(given, empty, strict=True))
+        self.missing = any(
+            standing is False and score in own.found and own.found[score].value is None
+            for score, standing in zip(scores, standings, strict=True)
+        )
         self.holds = False not in standings and (worked or not any(empty))
         self.shown = self.holds and bool(standings) and all(standings)
 

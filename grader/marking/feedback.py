@@ -1,18 +1,16 @@
 """Says what happened, in the student's own numbers."""
 
-from collections.abc import Mapping
 from fractions import Fraction
 
 from msgspec import Struct
 
-from generator.engine.answers import Choice, Quantity
-from generator.engine.arithmetic import Traced
+from generator.engine.answers import Quantity
 from generator.engine.precision import WORKING_PLACES, decimal, differs, short_decimal
 from generator.engine.solution import Solution
 from generator.engine.steps import UNWORKABLE
 from generator.engine.terms import Term, fraction, term
-from generator.text.wording import listed
-from grader.marking.findings import Finding, Route
+from grader.marking.findings import Finding, Found, Route
+from grader.marking.leads import origin
 from grader.typed.readings import Figure
 
 
@@ -32,98 +30,68 @@ class Explanation(Struct, frozen=True, gc=False):
 _CORRECT = Explanation("Correct.")
 
 
-def explain(solution: Solution, step: str, found: Mapping[str, Finding]) -> Explanation:
+def explain(solution: Solution, step: str, found: Found) -> Explanation:
     finding = found[step]
     if finding.verdict == "correct":
         return _CORRECT
     if finding.verdict == "unreadable" and not finding.ruled:
         return Explanation(f"This could not be read. {finding.reason}")
     right = f"The right answer is {solution.answer(step)}."
-    if finding.verdict == "mistake" and not finding.ruled:
-        return _mistake(solution, step, found, right)
+    if finding.verdict == "mistake" and finding.leads and not finding.echoes:
+        if not finding.leads[0].question:
+            return _mistake(solution, step, found, right)
+        return Explanation(f"{finding.leads[0].question}{_others(finding)}", right)
     return Explanation(_cause(solution, step, found), right)
 
 
-def _cause(solution: Solution, step: str, found: Mapping[str, Finding]) -> str:
+def _cause(solution: Solution, step: str, found: Found) -> str:
     finding = found[step]
-    if finding.ruled:
-        return "Your instructor marked this answer."
-    match finding.verdict:
-        case "blank":
-            return "No answer was given."
-        case "unsupported":
-            return "A choice earns credit only when your own numbers lead to it, and these don't."
-        case "carried":
-            working = _worked(solution, step, finding.route, found)
-            return f"This follows from your own earlier answers{working}."
-        case "imprecise":
-            return _imprecision(solution, step, finding)
-    answer, value = solution.steps[step].answer, finding.value
-    if (
-        isinstance(answer, Quantity)
-        and isinstance(finding.said, Figure)
-        and not answer.possible(value)
-    ):
-        side, bound = ("less", answer.low) if value < answer.low else ("more", answer.high)
-        return f"This can't be {side} than {short_decimal(float(bound), 4)}."
-    return "This is not right."
+    if finding.verdict == "blank":
+        return "No answer was given."
+    if finding.verdict == "carried" and not finding.ruled:
+        working = _worked(solution, step, finding.route, found)
+        return f"This follows from your own earlier answers{working}."
+    if not finding.is_rounded:
+        return finding.reason
+    sentences = [finding.reason or finding.leads[0].question]
+    sentences += [f"Keep {max(solution.places, WORKING_PLACES)} places as you work."]
+    sentences += ["Rounding costs marks only once in a problem."] * finding.forgiven
+    return " ".join(sentences) + _others(finding, first=0 if finding.reason else 1)
 
 
-def _imprecision(solution: Solution, step: str, finding: Finding) -> str:
-    if isinstance(solution.steps[step].answer, Choice):
-        return "There is a tie, and you named only part of it."
-    places = max(solution.places, WORKING_PLACES)
-    if finding.mistakes:
-        return f"This is what rounding to two places gives. Keep {places} places as you work."
-    return f"This is close, but not close enough. Keep {places} places as you work."
+def _others(finding: Finding, first: int = 1) -> str:
+    titles = "; ".join(f"“{lead.mistake.title}”" for lead in finding.leads[first:])
+    return f" It would also fit: {titles}." if titles else ""
 
 
-def _mistake(
-    solution: Solution, step: str, found: Mapping[str, Finding], right: str
-) -> Explanation:
+def _mistake(solution: Solution, step: str, found: Found, right: str) -> Explanation:
     finding = found[step]
-    route = finding.route
+    route = finding.leads[0].route
     assert route.variant is not None
-    origin, at = _origin(solution, step, route)
-    working = _worked(solution, origin, route, found)
-    if not finding.unsure:
+    place, at = origin(solution, step, route)
+    working = _worked(solution, place, route, found)
+    if finding.certain:
         cause = f"{route.variant.told.format(at=at)}{working}."
     else:
         cause = f"{route.variant.asked.format(at=at)}?"
         cause += f" That gives{working}." if working else ""
-    if origin != step:
+    if place != step:
         yours = f"your {as_read(finding.said)}" if isinstance(finding.said, Figure) else "yours"
-        cause += f" That error in “{solution.steps[origin].label}” leads to {yours}."
-    if others := [mistake.title.lower() for mistake in finding.mistakes[1:]]:
-        cause += f" You would get the same if you {listed(others, 'or')}."
+        label = solution.steps[place].wording or solution.steps[place].label
+        cause += (
+            f" That error in “{label}” {'leads' if finding.certain else 'would lead'} to {yours}."
+        )
     sound = Route(route.known)
     advice = route.variant.fix.format(at=at)
-    remedy = f"{advice}{_worked(solution, origin, sound, found)}."
-    astray = differs(sound.value(solution, origin), solution.values[origin])
-    shown = origin == step and not astray and isinstance(solution.steps[step].answer, Quantity)
-    return Explanation(cause, remedy if shown else f"{remedy} {right}", f"{advice}.")
+    remedy = f"{advice}{_worked(solution, place, sound, found)}."
+    value = sound.value(solution, place)
+    is_key = value is not None and not differs(value, solution.values[place])
+    shown = place == step and is_key and isinstance(solution.steps[step].answer, Quantity)
+    remedy = remedy if shown else f"{remedy} {right}"
+    return Explanation(cause + _others(finding), remedy, f"{advice}.")
 
 
-def _origin(solution: Solution, step: str, route: Route) -> tuple[str, object]:
-    """The first step, on the way to this one, that the mistake changed, and its record there."""
-    assert route.variant is not None
-    trace = Traced(solution.work(None, route.known))
-    trace[step]
-    mistaken, sound = route.work(solution), Route(route.known).work(solution)
-    # Back from this step, along only the values that the mistake changed.
-    changed = [step]
-    for later in changed:
-        inputs = trace.inputs.get(later, ())
-        changed += [s for s in inputs if s not in changed and differs(mistaken[s], sound[s])]
-    for earlier in solution.steps:
-        if route.variant.role in trace.roles.get(earlier, ()) and earlier in changed:
-            at = solution.working(earlier, mistaken)[1]
-            if at is not None:
-                return earlier, at
-    return step, mistaken.erred_at
-
-
-def _worked(solution: Solution, step: str, route: Route, found: Mapping[str, Finding]) -> str:
+def _worked(solution: Solution, step: str, route: Route, found: Found) -> str:
     """ ": working = value" for a step along a route, or nothing where there is no working."""
     work = route.work(solution)
     typed = {

@@ -1,8 +1,8 @@
 """What the marker finds at each step, and the student's own values that later steps build on."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from itertools import islice, product
-from typing import Any
+from typing import Any, Literal
 
 from msgspec import Struct
 
@@ -24,9 +24,9 @@ class Route(Struct, frozen=True):
     variant: Variant | None = None
 
     def work(self, solution: Solution) -> Work:
-        if self.known is not None:
-            return solution.work(self.variant, self.known)
-        return solution.values if self.variant is None else solution.mistaken(self.variant)
+        if self.known is None and self.variant is None:
+            return solution.values
+        return solution.work(self.variant, self.known)
 
     def value(self, solution: Solution, step: str) -> Any:
         """None where the formula can't be worked on these numbers."""
@@ -37,19 +37,39 @@ class Route(Struct, frozen=True):
 
 
 KEY = Route()
+# How well a cause fits, from the best: the student's working shows it; it gives their value to
+# the last place; it gives it only roughly; it is a slip, which is never more than a guess.
+Fit = Literal["shown", "exact", "rough", "slip"]
+
+
+class Lead(Struct, frozen=True):
+    """A cause that fits an answer."""
+
+    mistake: Mistake
+    fit: Fit
+    route: Route = KEY
+    value: Any = None
+    question: str = ""  # where no variant has the words
+
+    @property
+    def is_rare(self) -> bool:
+        return self.route.variant is not None and self.route.variant.rare
 
 
 class Finding(Struct, frozen=True):
     verdict: Verdict
     said: Figure | Names | None = None
     matched: Value | None = None  # the exact value that it stands for
-    route: Route = KEY  # how that value comes about
-    mistakes: tuple[Mistake, ...] = ()
-    unsure: bool = False  # the mistake fits only roughly, so it is put as a question
-    reason: str = ""  # why it is unreadable
+    route: Route = KEY  # how a carried value comes about
+    leads: tuple[Lead, ...] = ()
+    slips: Callable[[], list[Lead]] = list  # more leads, sought only if these leave doubt
+    certain: bool = False  # the first lead is asserted, and not put as a question
+    reason: str = ""  # a sentence on what was done, or on the rule that decided it
     ruled: bool = False  # the instructor decided it
     # A choice made from sound numbers, or a value carried from nothing worse than one.
     branch: bool = False
+    forgiven: bool = False  # its rounding was already charged in an earlier step
+    echoes: str = ""  # the earlier step whose mistake this answer only follows from
 
     @property
     def value(self) -> Any:
@@ -57,36 +77,64 @@ class Finding(Struct, frozen=True):
             return self.said.value
         return self.matched if self.said is None else self.said
 
+    @property
+    def is_rounded(self) -> bool:
+        return self.verdict == "imprecise" and isinstance(self.said, Figure) and not self.ruled
 
-def count_slips(solution: Solution, found: Mapping[str, Finding]) -> int:
+
+Found = Mapping[str, Finding]
+
+
+def is_one_out(solution: Solution, step: str, finding: Finding) -> bool:
+    counts = isinstance(solution.steps[step].answer, Count) and finding.value is not None
+    return counts and abs(finding.value - solution.values[step]) == 1
+
+
+def count_unexplained(solution: Solution, found: Found) -> int:
     """Wrong numbers with no known cause. A wrong choice is followed wherever it leads."""
-    slips = miscounts = 0
-    for step, finding in found.items():
-        answer, value = solution.steps[step].answer, finding.value
-        if finding.verdict == "wrong" and not answer.decides:
-            by_one = (
-                isinstance(answer, Count)
-                and value is not None
-                and abs(value - solution.values[step]) == 1
-            )
-            slips, miscounts = slips + (not by_one), miscounts + by_one
+    one_out = [
+        is_one_out(solution, step, finding)
+        for step, finding in found.items()
+        if finding.verdict == "wrong" and not solution.steps[step].answer.decides
+    ]
+    # A miscount or a rare mistake fits many a hand-sized fraction, so it excuses no other number.
+    stretches = sum(
+        finding.verdict == "mistake" and all(lead.is_rare for lead in finding.leads)
+        for finding in found.values()
+        if finding.leads
+    )
     # One record tallied in the wrong place puts two counts out by one.
-    return slips + -(-miscounts // 2)
+    return len(one_out) - sum(one_out) // 2 + stretches * bool(one_out)
+
+
+def given_values(solution: Solution, found: Found) -> dict[str, Any]:
+    """All that the student gave, in the numbers that the quick arithmetic uses."""
+    return {
+        step: as_worked(solution, step, finding.value)
+        for step, finding in found.items()
+        if finding.value is not None
+    }
+
+
+def as_worked(solution: Solution, step: str, value: Any) -> Any:
+    if isinstance(solution.steps[step].answer, Count) and value == int(value):
+        return int(value)
+    return value if isinstance(value, frozenset) else solution.real(value)
 
 
 class OwnValues:
     """The student's earlier values, as far as one step's formula reads them."""
 
-    def __init__(
-        self, solution: Solution, step: str, found: Mapping[str, Finding], *, trust_slip: bool
-    ) -> None:
-        self.found, choosing = found, solution.steps[step].answer.decides
-        self._solution = solution
+    def __init__(self, solution: Solution, step: str, found: Found, *, trusting: bool) -> None:
+        """If it is `trusting`, a wrong number with no known cause may be built on."""
+        self._solution, self.found = solution, dict(found)
+        choosing = solution.steps[step].answer.decides
+        self.given = given_values(solution, found)
         self.usable = {
-            earlier: as_worked(solution, finding.value)
-            for earlier, finding in found.items()
-            if _is_usable(solution, earlier, finding, trust_slip)
-            and (choosing or not is_empty(solution, earlier, finding))
+            earlier: value
+            for earlier, value in self.given.items()
+            if _is_usable(solution, earlier, found[earlier], trusting)
+            and (choosing or not is_empty(solution, earlier, found[earlier]))
         }
         self.trace = Traced(solution.work(None, self.usable))
         try:
@@ -107,12 +155,25 @@ class OwnValues:
         """Whether the values read are right for the branch that the student chose."""
         return all(self.found[s].verdict == "correct" or self.found[s].branch for s in self.read)
 
+    @property
+    def settled(self) -> dict[str, Any]:
+        """The steps that no cause may change: all that were answered, and the choices asked.
+
+        One that can't be built on has the value that it should have had.
+        """
+        steps = self._solution.steps
+        return {
+            step: self.trace.get(step)
+            for step in self.found
+            if step in self.trace and (step in self.given or steps[step].answer.decides)
+        }
+
     def mixes(self) -> Iterator[Mapping[str, Any]]:
         """Each value as typed or as the exact value that it matched: a student may use either."""
         if not self.read:
             return
         both = {
-            step: (self.usable[step], as_worked(self._solution, matched))
+            step: (self.usable[step], as_worked(self._solution, step, matched))
             for step in self.read
             if (matched := self.found[step].matched) is not None
             and differs(matched, self.usable[step])
@@ -125,27 +186,19 @@ class OwnValues:
                 yield self.usable | dict(zip(both, values, strict=True))
 
 
-def as_worked(solution: Solution, value: Any) -> Any:
-    """A value in the numbers that the solution's quick arithmetic uses."""
-    return value if isinstance(value, frozenset) else solution.real(value)
-
-
 def is_empty(solution: Solution, step: str, finding: Finding) -> bool:
     """A gain of 0 that isn't the true one. It takes no working, so nothing is carried from it."""
     true = finding.verdict == "correct" or finding.branch
-    return finding.value == 0 and not true and zero_shows_no_work(solution.steps[step].answer)
+    return not true and zero_shows_no_work(solution.steps[step].answer) and finding.value == 0
 
 
 def zero_shows_no_work(answer: object) -> bool:
     return isinstance(answer, Quantity) and not answer.carries_zero
 
 
-def _is_usable(solution: Solution, step: str, finding: Finding, trust_slip: bool) -> bool:
+def _is_usable(solution: Solution, step: str, finding: Finding, trusting: bool) -> bool:
     """Follow-through must not pay for invention."""
-    value = finding.value
-    if value is None:
-        return False
     if finding.verdict != "wrong":
         return True
     answer = solution.steps[step].answer
-    return answer.possible(value) and (trust_slip or answer.decides)
+    return answer.possible(finding.value) and (trusting or answer.decides)

@@ -1,17 +1,27 @@
 """Marks the asked steps of one problem."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from msgspec import Struct, structs
 
 from generator.engine.answers import Names, Quantity
+from generator.engine.precision import tidy
 from generator.engine.solution import Solution
+from generator.engine.steps import UNWORKABLE
 from generator.settings import Marking, Verdict
+from grader.marking.causes import weighed
 from grader.marking.choices import judge_choice
+from grader.marking.claims import Claim
 from grader.marking.feedback import as_read, explain
-from grader.marking.findings import Finding, OwnValues, count_slips
-from grader.marking.values import Claim, judge_value
+from grader.marking.findings import Finding, Found, OwnValues, count_unexplained
+from grader.marking.rules import (
+    with_guesses_unpaid,
+    with_miscounts_named,
+    with_rounding_charged_once,
+)
+from grader.marking.values import judge_value
+from grader.typed.names import TIE
 from grader.typed.numbers import Reading
 from grader.typed.options import chosen_option
 from grader.typed.reader import read
@@ -31,7 +41,8 @@ class Mark(Struct, frozen=True, gc=False):
     """The mark for one step."""
 
     verdict: Verdict
-    mistakes: tuple[str, ...]
+    mistakes: tuple[str, ...]  # the likeliest first
+    certain: bool  # whether the first is asserted, or put as a question
     credit: float  # the share of the step's points, from 0 to 1
     answer: str  # as it was typed
     said: Figure | Names | None  # as it was read
@@ -41,7 +52,7 @@ class Mark(Struct, frozen=True, gc=False):
 
     @property
     def feedback(self) -> str:
-        return f"{self.cause} {self.remedy}" if self.remedy else self.cause
+        return f"{self.cause} {self.remedy}".strip()
 
     @property
     def read_as(self) -> str:
@@ -53,6 +64,7 @@ class Mark(Struct, frozen=True, gc=False):
         return {
             "verdict": self.verdict,
             "mistakes": list(self.mistakes),
+            "certain": self.certain,
             "credit": self.credit,
             "feedback": self.feedback,
             "answer": self.answer,
@@ -75,36 +87,77 @@ def mark_problem(
     for step in solution.steps:
         if step in answers:
             text = rulings.get(step, _NO_RULING).answer or answers[step]
-            readings[step] = _reading(solution, step, text, marking)
+            readings[step] = _reading(solution, step, text, marking, readings)
 
-    found = _findings(solution, readings, marking, rulings, trust_slip=True)
-    # One slip is carried. Several unexplained numbers may be made up, and none of them is.
-    if count_slips(solution, found) > 1:
-        found = _findings(solution, readings, marking, rulings, trust_slip=False)
-
-    marks = {}
-    for step, finding in found.items():
-        ruling = rulings.get(step, _NO_RULING)
-        told = explain(solution, step, found)
-        marks[step] = Mark(
-            finding.verdict,
-            tuple([mistake.id for mistake in finding.mistakes]),
-            marking.credit_for(finding.verdict) if ruling.credit is None else ruling.credit,
-            answers[step][: 2 * LONGEST_ANSWER],
-            finding.said,
-            told.cause,
-            f"{told.remedy} {ruling.note}".strip() if ruling.note else told.remedy,
-            told.advice,
-        )
-    return marks
+    found = _findings(solution, readings, marking, rulings, trusting=True)
+    # One unexplained number is carried. Several may be made up, and none of them is.
+    if count_unexplained(solution, found) > 1:
+        found = _findings(solution, readings, marking, rulings, trusting=False)
+    if any(finding.verdict != "correct" for finding in found.values()):
+        found = with_miscounts_named(solution, found, marking)
+        found = weighed(solution, with_rounding_charged_once(found), marking)
+        found = with_guesses_unpaid(solution, found) if marking.corroborate else found
+    return {
+        step: _mark(solution, step, answers[step], found, marking, rulings.get(step, _NO_RULING))
+        for step in found
+    }
 
 
-def _reading(solution: Solution, step: str, text: str, marking: Marking) -> _Reading:
+def _mark(
+    solution: Solution, step: str, answer: str, found: Found, marking: Marking, ruling: Ruling
+) -> Mark:
+    finding, told = found[step], explain(solution, step, found)
+    usual = marking.credit_for("correct" if finding.forgiven else finding.verdict)
+    remedy = told.remedy
+    if ruling is not _NO_RULING:
+        remedy = " ".join(filter(None, (remedy, *_decisions(ruling))))
+    return Mark(
+        finding.verdict,
+        tuple([lead.mistake.id for lead in finding.leads]),
+        finding.certain,
+        usual if ruling.credit is None else ruling.credit,
+        answer[: 2 * LONGEST_ANSWER],
+        finding.said,
+        told.cause,
+        remedy,
+        told.advice,
+    )
+
+
+def _decisions(ruling: Ruling) -> Iterator[str]:
+    if ruling.answer:
+        yield f"Your instructor read this as “{ruling.answer}”."
+    if ruling.verdict:
+        yield f"Your instructor marked this as {ruling.verdict}."
+    if ruling.credit is not None:
+        yield f"Your instructor gave this {tidy(100 * ruling.credit)}% of its points."
+    yield ruling.note
+
+
+def _order(solution: Solution, step: str, readings: Mapping[str, _Reading]) -> tuple[str, ...]:
+    """What "the first" and "the second" mean, after the choices that the student made."""
+    listed = solution.steps[step].listed
+    if listed is None:
+        return ()
+    chosen = {
+        s: said for s, said in readings.items() if isinstance(said, frozenset) and said != TIE
+    }
+    try:
+        return tuple(listed(solution.work(None, chosen)))
+    except UNWORKABLE:
+        return tuple(listed(solution.values))
+
+
+def _reading(
+    solution: Solution, step: str, text: str, marking: Marking, earlier: Mapping[str, _Reading]
+) -> _Reading:
     problem, answer = solution.problem, solution.steps[step].answer
     try:
         if problem.options and len(text) <= LONGEST_ANSWER:
             return read(chosen_option(text, problem.options, answer), answer)
-        said = read(text, answer, Reading(problem.log_base, marking.slack))
+        said = read(
+            text, answer, Reading(problem.log_base, marking.slack), _order(solution, step, earlier)
+        )
     except Unreadable as error:
         return error
     if isinstance(said, Figure) and marking.accept != "any":
@@ -122,7 +175,7 @@ def _findings(
     marking: Marking,
     rulings: Mapping[str, Ruling],
     *,
-    trust_slip: bool,
+    trusting: bool,
 ) -> dict[str, Finding]:
     found: dict[str, Finding] = {}
     for step, said in readings.items():
@@ -131,7 +184,7 @@ def _findings(
         elif isinstance(said, Unreadable):
             finding = Finding("unreadable", reason=str(said))
         else:
-            finding = _judge(solution, step, said, marking, found, trust_slip)
+            finding = _judge(solution, step, said, marking, found, trusting)
         if step in rulings:
             finding = _ruled(finding, rulings[step], solution.values[step])
         found[step] = finding
@@ -143,11 +196,11 @@ def _judge(
     step: str,
     said: Figure | Names,
     marking: Marking,
-    found: Mapping[str, Finding],
-    trust_slip: bool,
+    found: Found,
+    trusting: bool,
 ) -> Finding:
     def own() -> OwnValues:
-        return OwnValues(solution, step, found, trust_slip=trust_slip)
+        return OwnValues(solution, step, found, trusting=trusting)
 
     claim = Claim(solution, step, said, marking)
     if claim.answer.decides:
@@ -156,13 +209,21 @@ def _judge(
             return Finding("correct", said, solution.key(step))
         return judge_choice(claim, own())
     finding = judge_value(claim, own)
-    if solution.problem.options and (finding.verdict == "imprecise" or finding.unsure):
-        return Finding("wrong", said)  # an option is right or it isn't
+    if solution.problem.options and finding.verdict != "correct":
+        return _for_an_option(claim, finding)
     if isinstance(said, Figure) and said.restated is not None and finding.verdict != "correct":
         last = judge_value(Claim(solution, step, Figure(said.restated), marking), own)
         if marking.credit_for(last.verdict) > marking.credit_for(finding.verdict):
             return last
     return finding
+
+
+def _for_an_option(claim: Claim, finding: Finding) -> Finding:
+    """An option is right or it isn't, and stands for a mistake only if it is just that value."""
+    leads = tuple(lead for lead in finding.leads if lead.fit == "exact")
+    if finding.verdict == "mistake" and leads:
+        return structs.replace(finding, leads=leads, slips=list)
+    return Finding("wrong", claim.said, reason="This is not right.")
 
 
 def _ruled(finding: Finding, ruling: Ruling, key: Any) -> Finding:
@@ -178,5 +239,6 @@ def _ruled(finding: Finding, ruling: Ruling, key: Any) -> Finding:
     if verdict is None:
         return finding
     matched = key if verdict in ("correct", "imprecise") else finding.matched
-    mistakes = finding.mistakes if verdict == finding.verdict else ()
-    return structs.replace(finding, verdict=verdict, matched=matched, mistakes=mistakes, ruled=True)
+    if verdict == finding.verdict == "mistake":
+        return structs.replace(finding, ruled=True)
+    return Finding(verdict, finding.said, matched, ruled=True, branch=finding.branch)

@@ -1,99 +1,32 @@
 """The verdict on a step whose answer is worked out: the first that fits, in order."""
 
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Sequence
 
-from generator.engine.answers import Names, Quantity
-from generator.engine.arithmetic import EARLY_ROUNDING, ByHand, Hand
-from generator.engine.precision import DUST, WORKING_PLACES, Precision, differs, rounded, same
-from generator.engine.solution import Solution
-from generator.engine.steps import UNWORKABLE, Mistake
+from msgspec import structs
+
+from generator.engine.answers import Quantity
+from generator.engine.precision import WORKING_PLACES, same, short_decimal
 from generator.settings import Verdict
-from grader.marking.findings import KEY, Finding, OwnValues, Route, zero_shows_no_work
-from grader.typed.readings import Figure
+from grader.marking.claims import Claim
+from grader.marking.findings import Finding, Lead, OwnValues, Route, zero_shows_no_work
+from grader.marking.leads import Suspects
+from grader.marking.rounding import NEAR, oddly_rounded, plainly_rounded
 
-NEAR = 0.001
-# Rounding on the way moves no result by more than this many tolerances for each unit of its range.
-_DRIFT = 50
-
-_Lead = tuple[Mistake, Route, Any]
-
-
-class Claim:
-    """What a student gave for one step, to hold against the values that it might be."""
-
-    def __init__(
-        self, solution: Solution, step: str, said: Figure | Names, precision: Precision
-    ) -> None:
-        self.solution, self.step, self.said, self.precision = solution, step, said, precision
-        self.answer = solution.steps[step].answer
-        self.value: Any = solution.real(said.value) if isinstance(said, Figure) else said
-        # A fraction can't be exact about an irrational value, so there it is a decimal.
-        self.exact = isinstance(said, Figure) and said.exact and solution.fraction(step) is not None
-
-    def is_key(self) -> bool:
-        solution, step = self.solution, self.step
-        if not (isinstance(self.said, Figure) and isinstance(self.answer, Quantity)):
-            return self.matches(KEY, solution.key(step))
-        if self.exact:
-            return self.said.value == solution.fraction(step)
-        clearly = abs(self.value - solution.values[step]) + solution.near < self.precision.margin
-        return clearly or self._is_within(KEY, float(abs(self.said.value - solution.key(step))))
-
-    def matches(self, route: Route, value: Any) -> bool:
-        if value is None:
-            return False
-        if not isinstance(self.answer, Quantity):
-            return self.answer.agree(self.value, value)
-        if self.exact:
-            return same(self.value, value)
-        return self._is_within(route, abs(self.value - value))
-
-    def _is_within(self, route: Route, gap: float) -> bool:
-        margin = self.precision.margin + DUST
-        if gap <= margin or gap > _DRIFT * margin * self.answer.scale:
-            return gap <= margin
-        return any(self._by_hand(route, hand) for hand in self.solution.hands)
-
-    def rounds(self, value: float, places: int, *, cut: bool = False) -> bool:
-        return same(self.value, rounded(value, places, cut=cut))
-
-    def rounded_early(self, route: Route) -> bool:
-        sound = route.value(self.solution, self.step)
-        if sound is None or self.matches(route, sound):
-            return False
-        return any(self._by_hand(route, Hand(2, cut=cut)) for cut in (False, True))
-
-    def _by_hand(self, route: Route, hand: Hand) -> bool:
-        work = ByHand(self.solution.work(route.variant, route.known), hand)
-        try:
-            return bool(abs(self.value - work[self.step]) <= self.precision.margin + DUST)
-        except UNWORKABLE:
-            return False
+_FOLLOWS = "This follows from your own earlier answers, but"
+LIMIT = (
+    "more than one of your numbers is wrong with no known cause, and then none of those is "
+    "followed through."
+)
+_NO_ZERO = (
+    f"{_FOLLOWS} a gain of 0 takes no working, so it is not carried, and nor is what uses it."
+)
 
 
 def judge_value(claim: Claim, own_values: Callable[[], OwnValues]) -> Finding:
-    solution, step, said = claim.solution, claim.step, claim.said
-    key = solution.values[step]
     if claim.is_key():
-        return Finding("correct", said, key)
-
+        return Finding("correct", claim.said, claim.solution.values[claim.step])
     own = own_values()
-    if carried := _carried(claim, own):
-        return carried
-
-    leads = list(_leads(claim, own))
-    if fitting := [lead for lead in leads if claim.matches(lead[1], lead[2])]:
-        return _mistaken(said, fitting, own)
-
-    if isinstance(claim.answer, Quantity) and isinstance(said, Figure) and not claim.exact:
-        if imprecise := _imprecise(claim, own):
-            return imprecise
-        if said.places is not None:
-            places = max(2, said.places)
-            if fitting := [lead for lead in leads if claim.rounds(lead[2], places)]:
-                return _mistaken(said, fitting, own, unsure=True)
-    return Finding("wrong", said)
+    return _carried(claim, own) or _blocked(claim, own) or _explained(claim, own) or _wrong(claim)
 
 
 def _carried(claim: Claim, own: OwnValues) -> Finding | None:
@@ -101,58 +34,81 @@ def _carried(claim: Claim, own: OwnValues) -> Finding | None:
     no_zero = zero_shows_no_work(claim.answer) and not own.on_a_branch
     # Right answers to fewer places than the working needs are no base to work on from.
     rough = not own.astray and claim.precision.places < WORKING_PLACES
-    if rough or (no_zero and not claim.value):
+    if no_zero and not claim.value:
         return None
-    for known in own.mixes():
-        for variant in (None, *claim.solution.problem.sound_variants()):
-            route = Route(known, variant)
-            value = route.value(claim.solution, claim.step)
-            if claim.matches(route, value) and not (no_zero and same(value, 0)):
-                verdict: Verdict = "carried" if own.astray else "correct"
-                return Finding(verdict, claim.said, value, route, branch=own.on_a_branch)
+    sound = (None, *claim.solution.problem.sound_variants())
+    routes = [Route(known, variant) for known in own.mixes() if not rough for variant in sound]
+    # Counts that were misread once are misread in every step that uses them.
+    misread = [
+        Route(own.usable, lead.route.variant)
+        for finding in own.found.values()
+        for lead in finding.leads
+        if lead.mistake.nearby
+    ]
+    for route in (*routes, *misread):
+        value = route.value(claim.solution, claim.step)
+        if claim.matches(route, value) and not (no_zero and same(value, 0)):
+            verdict: Verdict = "carried" if own.astray or route in misread else "correct"
+            return Finding(verdict, claim.said, value, route, branch=own.on_a_branch)
     return None
 
 
-def _leads(claim: Claim, own: OwnValues) -> Iterator[_Lead]:
-    """What each mistake gives at this step, on the student's own values and on the true ones."""
-    solution, step = claim.solution, claim.step
-    roles = {role for roles in own.trace.roles.values() for role in roles}
-    for known in own.mixes():
-        sound = Route(known).value(solution, step)
-        for mistake in solution.problem.mistakes():
-            for variant in mistake.variants:
-                if variant.role in roles:
-                    route = Route(known, variant)
-                    value = route.value(solution, step)
-                    if value is not None and sound is not None and differs(value, sound):
-                        yield mistake, route, value
-    for mistake, variant, value in solution.mistakes_at(step):
-        if differs(value, solution.values[step]):
-            yield mistake, Route(None, variant), value
-
-
-def _mistaken(
-    said: Figure | Names, fitting: list[_Lead], own: OwnValues, *, unsure: bool = False
-) -> Finding:
-    # The likeliest cause is one that the student has already shown, and then the headline.
-    habits = {finding.mistakes[0].id for finding in own.found.values() if finding.mistakes}
-    fitting.sort(key=lambda lead: (lead[0].id not in habits, not lead[0].headline))
-    _, route, value = fitting[0]
-    mistakes = tuple({mistake.id: mistake for mistake, _, _ in fitting}.values())
-    return Finding("mistake", said, value, route, mistakes, unsure)
-
-
-def _imprecise(claim: Claim, own: OwnValues) -> Finding | None:
-    key = claim.solution.values[claim.step]
-    routes = [KEY, *map(Route, own.mixes())]
-    # A gain that rounding has wiped out is no half of an answer.
-    wiped_out = zero_shows_no_work(claim.answer) and not claim.value
-    if not wiped_out and any(map(claim.rounded_early, routes)):
-        return Finding("imprecise", claim.said, key, mistakes=(EARLY_ROUNDING,))
-    if abs(claim.value - key) <= NEAR + DUST or any(
-        claim.rounds(key, places, cut=cut)
-        for places in range(2, claim.precision.working_places)
-        for cut in (False, True)
+def _blocked(claim: Claim, own: OwnValues) -> Finding | None:
+    """A value that follows from the student's own, where a rule denies it the credit."""
+    solution, route = claim.solution, Route(own.given)
+    astray = [s for s in own.settled if s in own.given and own.found[s].verdict != "correct"]
+    if not astray or not claim.matches(route, route.value(solution, claim.step)):
+        return None
+    unused = [s for s in astray if s not in own.usable and own.found[s].verdict == "wrong"]
+    if not all(solution.steps[s].answer.possible(own.given[s]) for s in unused):
+        reason = f"{_FOLLOWS} nothing is carried from a value that is impossible."
+    else:
+        reason = f"{_FOLLOWS} {LIMIT}" if unused and claim.value else _NO_ZERO
+    if (
+        claim.value
+        and claim.figure
+        and not claim.exact
+        and (imprecise := plainly_rounded(claim, own))
     ):
-        return Finding("imprecise", claim.said, key)
-    return None
+        return imprecise
+    causes = [s for s in astray if s in own.read and own.found[s].verdict == "mistake"]
+    if reason == _NO_ZERO and causes:
+        return Finding("mistake", claim.said, claim.value, reason=reason, echoes=causes[-1])
+    return Finding("wrong", claim.said, reason=reason)
+
+
+def _explained(claim: Claim, own: OwnValues) -> Finding | None:
+    suspects = Suspects(claim, own)
+    matching = suspects.matching()
+    if not all(lead.is_rare for lead in matching):
+        return _mistaken(claim, matching, suspects)
+    decimal = claim.figure is not None and not claim.exact
+    # No draw keeps the key away from a rare mistake, which therefore can't outrank rounding.
+    if decimal and (imprecise := plainly_rounded(claim, own)):
+        return structs.replace(imprecise, leads=(*imprecise.leads, *matching))
+    if leads := matching or suspects.in_the_working():
+        return _mistaken(claim, leads, suspects)
+    rounds = any(finding.is_rounded for finding in own.found.values())
+    if decimal and rounds and (imprecise := oddly_rounded(claim, own)):
+        return imprecise
+    if leads := suspects.rounded():
+        return _mistaken(claim, leads, suspects)
+    slips = suspects.slips() if claim.figure else []
+    if decimal and not rounds and (imprecise := oddly_rounded(claim, own)):
+        return structs.replace(imprecise, leads=(*imprecise.leads, *slips))
+    return _mistaken(claim, slips) if slips else None
+
+
+def _mistaken(claim: Claim, leads: Sequence[Lead], suspects: Suspects | None = None) -> Finding:
+    slips = suspects.slips if suspects and claim.figure else list
+    return Finding("mistake", claim.said, leads[0].value, leads=tuple(leads), slips=slips)
+
+
+def _wrong(claim: Claim) -> Finding:
+    answer, reason = claim.answer, "This is not right."
+    if isinstance(answer, Quantity) and not answer.possible(claim.value):
+        side, bound = ("less", answer.low) if claim.value < answer.low else ("more", answer.high)
+        reason = f"This can't be {side} than {short_decimal(float(bound), 4)}."
+    elif claim.exact and abs(claim.value - claim.solution.values[claim.step]) <= NEAR:
+        reason = "This is close, but a fraction must be exact."
+    return Finding("wrong", claim.said, reason=reason)

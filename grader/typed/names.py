@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
 from generator.engine.answers import Choice, Members, Names, Subset
@@ -25,6 +25,11 @@ _DOUBT = re.compile(r"\b(?:not|no|or|worse|worst|tie|tied)\b")
 _NUMBER = re.compile(r"\d*[.,]\d+|\d+/\d+")
 _AROUND_A_SET = {"and", "are", "both", "correct", "is", "just", "of", "only", "statement", "true"}
 _AROUND_A_SET |= {"statements", "the", "them", "these", "above"}
+_JOINING = {"and", "split", "splits", "are", "best"}
+_ORDINALS = (
+    *(("first", "1st"), ("second", "2nd"), ("third", "3rd"), ("fourth", "4th"), ("fifth", "5th")),
+    *(("sixth", "6th"), ("seventh", "7th"), ("eighth", "8th"), ("ninth", "9th")),
+)
 _FILLER = set(
     """
     and answer are attribute best better bigger biggest by candidate candidates choice choose
@@ -33,17 +38,27 @@ _FILLER = set(
     prefer ratio region s select should split splits step subtree the they think tree use we winner
     be chosen cut made preferred selected threshold wins with would
     between text gini impurity entropy
+    apart at back one prune pruned pruning
     """.split()  # noqa: SIM905
 )
 
 
 def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+    text = unicodedata.normalize("NFKC", text).casefold().replace("’", "'")
+    # No record lies on a cut that is offered by its rule, so <= there is the same as <.
+    return " ".join(re.sub("<=|≤|<", " < ", text).split())
+
+
+def _ordinals(names: Sequence[str]) -> dict[str, str]:
+    by_place = zip(_ORDINALS, names, strict=False)
+    return {word: name for words, name in by_place for word in words} | {"last": names[-1]}
 
 
 @lru_cache(maxsize=10_000)
-def read_names(text: str, answer: Members) -> Names:
-    known = {_folded(name): option for name, option in answer.aliases}
+def read_names(text: str, answer: Members, order: tuple[str, ...] = ()) -> Names:
+    """`order` is what "the first" and "the second" count through, if not all the names."""
+    known = _ordinals(order or answer.names) if isinstance(answer, Choice) else {}
+    known |= {_folded(name): option for name, option in answer.aliases}
     known |= {_folded(option): option for option in answer.names}
     text = _folded(text)
     if text in known:
@@ -54,9 +69,9 @@ def read_names(text: str, answer: Members) -> Names:
     if text in _NO_WINNER and isinstance(answer, Choice):
         return TIE
     text = _ARTICLE.sub(r"\1 ", _REASON.sub("", _SUBSCRIPT.sub("", text)))
-    if not any(map(_NUMBER.search, known)):
-        text = _NUMBER.sub(" ", text) if not text.replace(",", "").isdigit() else text
     name = _any_of(known)
+    if not text.replace(",", "").isdigit():  # a score beside the answer is passed over
+        text = re.sub(f"({name.pattern})|{_NUMBER.pattern}", lambda found: found[1] or " ", text)
     # An aside after the answer, as in "A (0.16 > 0.12)", counts only if it names another or doubts.
     aside = _ASIDE.fullmatch(text)
     if (
@@ -75,7 +90,7 @@ def read_names(text: str, answer: Members) -> Names:
     options = listed(answer.names, "or") if len(answer.names) < 9 else "the options"
     strange = words - _FILLER - _TIE_WORDS - {"or", "either"} or re.search("[<>≠¬]|!=", rest)
     # "A is best, B has lower gain" names two and means one.
-    unjoined = len(named) > 1 and not tied and words - {"and", "split", "splits", "are", "best"}
+    unjoined = len(named) > 1 and not tied and (words - _JOINING or re.search("[:(]", rest))
     if strange or unjoined or not (named or tied) or (tied and len(named) == 1):
         raise Unreadable(f"It doesn't clearly name one of {options}.")
     if not named and not isinstance(answer, Choice):
@@ -85,7 +100,7 @@ def read_names(text: str, answer: Members) -> Names:
 
 def _any_of(names: Iterable[str]) -> re.Pattern[str]:
     longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    return re.compile(rf"(?<![\w'])(?:{longest_first})(?![\w'])")
+    return re.compile(rf"(?<![\w'])(?<!\d[./])(?:{longest_first})(?![\w']|[./]\d)")
 
 
 def _subset(text: str, known: Mapping[str, str], answer: Subset) -> Names:

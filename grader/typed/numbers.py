@@ -160,11 +160,11 @@ def _figure(text: str, how: Reading) -> Figure:
         text = _THOUSANDS.sub(lambda number: number[0].replace(",", ""), text)
     while text[:1] == "(" and text[-1:] == ")" and _shape(text[1:-1].strip()) != "working":
         text = text[1:-1].strip()
-    value, exact = evaluate(_MIXED.sub(_unmixed, text), how.log)
+    value, exact, parts = evaluate(_MIXED.sub(_unmixed, text), how.log)
     if _shape(text) == "decimal":
         return Figure(value, lowest=text.lstrip("+-").isdigit())
     if _shape(text) == "working":
-        return Figure(value, "working", exact)
+        return Figure(value, "working", exact, parts=parts)
     *_, top, bottom = map(int, re.findall(r"\d+", text))
     return Figure(value, "fraction", exact, math.gcd(top, bottom) == 1)
 
@@ -197,7 +197,8 @@ def _one(figures: list[Figure], how: Reading) -> Figure:
     )
     last = figures[-1]
     if len(figures) > 1 and any(figure.shape == "working" for figure in figures):
-        finest = structs.replace(finest, shape="working")
+        parts = tuple(part for figure in figures for part in figure.parts)
+        finest = structs.replace(finest, shape="working", parts=parts)
     if finest.exact or finest.value == last.value:
         return finest
     return structs.replace(finest, restated=last.value)

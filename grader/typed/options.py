@@ -7,10 +7,10 @@ from typing import Any
 from generator.engine.answers import Answer, Choice, Members, Quantity
 from generator.engine.precision import decimal
 from generator.engine.problem import OPTION_LETTERS
-from grader.typed.reader import read
+from grader.typed.reader import NUMERAL, read
 from grader.typed.readings import Figure, Unreadable
 
-_BEFORE_A_NUMBER = re.compile(r"(.*?)((?:[-−.]?\d.*)?)", re.DOTALL)
+_BEFORE_A_NUMBER = re.compile(rf"(.*?)((?:[-−.]?{NUMERAL}.*)?)", re.DOTALL)
 _BEFORE_NAMES = re.compile(r"(\W*(?:option )?[a-e](?:[.):] |\W*$))?(.*)", re.DOTALL | re.IGNORECASE)
 
 

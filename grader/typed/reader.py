@@ -11,10 +11,13 @@ from grader.typed.readings import LONGEST_ANSWER, Figure, Unreadable
 from grader.typed.spelling import visible
 
 _RULE = re.compile(r"(?![\d.])[^<>≤≥=]*(<=|>=|=<|[<>≤≥])([^<>≤≥]+)")
+NUMERAL = r"\d(?!st|nd|rd|th)"  # and no ordinal
 _BETWEEN = re.compile(r"between (.+) and (.+)", re.I)
 
 
-def read(text: str, answer: Answer, how: Reading = PLAINLY) -> Figure | Names | None:
+def read(
+    text: str, answer: Answer, how: Reading = PLAINLY, order: tuple[str, ...] = ()
+) -> Figure | Names | None:
     """What was given, or None if nothing was. Raises `Unreadable`."""
     if len(text) > LONGEST_ANSWER:
         raise Unreadable(f"It is longer than {LONGEST_ANSWER} characters.")
@@ -22,7 +25,7 @@ def read(text: str, answer: Answer, how: Reading = PLAINLY) -> Figure | Names | 
     if not text.strip("-–—−_ "):
         return None
     if isinstance(answer, Members):
-        return read_names(text, answer)
+        return read_names(text, answer, order)
     if isinstance(answer, Cut):
         return _threshold(text, answer)
     large = isinstance(answer, Count) or answer.high >= 1000
@@ -41,7 +44,7 @@ def _threshold(text: str, answer: Cut) -> Figure:
             Fraction(str(round(sum((*values, values[-1] + 2)[index : index + 2]) / 2, 9)))
         )
 
-    if answer.names and not re.search(r"\d", text):
+    if answer.names and not re.search(NUMERAL, text):
         name, *others = read_names(text, Choice(answer.names))
         if others or name not in answer.names:
             raise Unreadable("Give one threshold.")

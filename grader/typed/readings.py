@@ -20,6 +20,7 @@ class Figure(Struct, frozen=True, gc=False):
     exact: bool = False  # a fraction of whole numbers claims to be exact
     lowest: bool = False  # a whole number, or a fraction in lowest terms
     restated: Fraction | float | None = None  # where a chain ends, if rounder than `value`
+    parts: tuple[float, ...] = ()  # the value of each piece of its working
 
     @property
     def places(self) -> int | None:

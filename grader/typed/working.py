@@ -42,8 +42,8 @@ def _parser() -> Lark:
     return Lark(_GRAMMAR, start="sum", parser="lalr")
 
 
-def evaluate(text: str, log: str) -> tuple[Value, bool]:
-    """The value of respelt working, and whether it claims to be exact.
+def evaluate(text: str, log: str) -> tuple[Value, bool, tuple[float, ...]]:
+    """The value of respelt working, whether it claims to be exact, and its pieces' values.
 
     A bare "log" has the question's base.
     """
@@ -53,7 +53,8 @@ def evaluate(text: str, log: str) -> tuple[Value, bool]:
     text = re.sub(r"\) ?(?=\d|\.\d)", ")*", text)
     try:
         tree = _parser().parse(text)
-        value = _value(tree, log)
+        parts: list[float] = []
+        value = _value(tree, log, parts)
     except LarkError:
         raise Unreadable("It is not one number, or working that comes to one.") from None
     except ZeroDivisionError:
@@ -64,28 +65,34 @@ def evaluate(text: str, log: str) -> tuple[Value, bool]:
         raise Unreadable("It takes a logarithm or a root that doesn't exist.") from None
     divisors = [part.children[1] for part in tree.find_data("divide")]
     whole = isinstance(value, Fraction) and not re.search(r"[.,%eE]", text)
-    return value, whole and not all(map(_is_power_of_ten, divisors))
+    return value, whole and not all(map(_is_power_of_ten, divisors)), tuple(parts[:-1])
 
 
 def _is_power_of_ten(tree: Tree[Token] | Token) -> bool:
     return isinstance(tree, Tree) and bool(re.fullmatch("10*", str(tree.children[0])))
 
 
-def _value(tree: Tree[Token] | Token, log: str) -> Value:
+def _value(tree: Tree[Token] | Token, log: str, parts: list[float]) -> Value:
     assert isinstance(tree, Tree)
+    value = _worked(tree, log, parts)
+    parts.append(float(value))
+    return value
+
+
+def _worked(tree: Tree[Token], log: str, parts: list[float]) -> Value:
     first = tree.children[0]
     if tree.data in ("number", "percent"):
         return _bounded(_number(str(first)) / (100 if tree.data == "percent" else 1))
     if tree.data == "call":
         function = FUNCTIONS.get(str(first)[1:-1], LOGS[log])
-        return _bounded(function.rough(float(_value(tree.children[1], log))))
-    a = _value(first, log)
+        return _bounded(function.rough(float(_value(tree.children[1], log, parts))))
+    a = _value(first, log, parts)
     if tree.data == "negate":
         return -a
     second = tree.children[1]
     if tree.data == "multiply" and a == 0 and isinstance(second, Tree) and second.data == "call":
         return a  # 0 log 0 = 0, as the sheet says
-    b = _value(second, log)
+    b = _value(second, log, parts)
     match tree.data:
         case "add":
             return _bounded(a + b)

@@ -11,6 +11,7 @@ from generator.errors import InputError, at_place, unknown
 from grader.classwork.identity import Directory
 from grader.intake.columns import described
 from grader.intake.tables import MOST_UNZIPPED_BYTES, read_bytes
+from grader.marking.causes import counted_cause
 from splitgain.runtime.checksums import RECORD
 from splitgain.runtime.staging import recover
 
@@ -26,11 +27,13 @@ def load_assignment(folder: Path) -> Assignment:
 class _Step(Struct):
     credit: float
     mistakes: list[str]
+    certain: bool = True
 
 
 class Graded(Struct):
     student: str
     name: str = ""
+    mistakes: list[str] = []  # those that the paper bears out
     steps: Raw = Raw(b"{}")  # read only for the one student who needs it
 
 
@@ -66,8 +69,8 @@ def weaknesses(folder: Path, student: str) -> tuple[str, list[tuple[Recipe, str]
             raise InputError(f"{folder}: The results are another assignment's. Grade it again.")
         problem = assignment.versions[0].problems[steps[step].question - 1]
         recipe = Recipe(kind=problem.kind, criterion=problem.criterion_id, log=problem.log)
-        if mark.mistakes:
-            named.append((recipe, mark.mistakes[0]))
+        if cause := counted_cause(mark, paper.mistakes):
+            named.append((recipe, cause))
         elif mark.credit < 1:
             unnamed.append((recipe, ""))
     if not (named or unnamed):

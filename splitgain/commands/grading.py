@@ -86,6 +86,8 @@ def _marked(
             solutions = [question.solution for question in sheet.questions]
             for script in scripts:
                 paper, marks = mark_script(script, solutions, assignment.marking, overrides.voided)
+                open_items = [item for item in paper.review if not overrides.settles(item)]
+                paper = structs.replace(paper, review=open_items)
                 page = feedback_page(assignment, sheet, paper, marks)
                 (feedback / pages[paper.student]).write_bytes(page.encode())
                 papers.append(paper)

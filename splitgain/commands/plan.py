@@ -60,6 +60,7 @@ class WorksheetSettings(DrawSettings, total=False):
     accept: Accept
     credit: Mapping[str, float]
     points: Mapping[str, float]
+    corroborate: bool
     questions: Sequence[Mapping[str, Any]]
 
 
@@ -143,7 +144,7 @@ def _plan(settings: dict[str, Any], home: Path) -> Plan:
         raise InputError("`columns` needs `roster`.")
     if group.encoding and not (group.roster or any("table" in each for each in group.questions)):
         raise InputError("`encoding` needs `roster`, or a question with a table.")
-    sheets, marking = record(Sheets), record(Marking)
+    sheets, marking = record(Sheets), record(Marking, corroborate=settings.get("corroborate", True))
     for name in set(sheets.formats) - set(FORMATS):
         raise unknown("format", name, FORMATS)
     if not sheets.formats or (sheets.fillable and "pdf" not in sheets.formats):

@@ -16,6 +16,7 @@ from generator.engine.steps import Step, StepId
 from generator.figures.blocks import Block, Drawing, Gallery, Table
 from generator.settings import Marking
 from generator.text.wording import counted
+from grader.marking.rules import GROUP_RULE, groups_of
 
 _MOST_KEY_COLUMNS = 6
 _LONGEST_LABEL = 42
@@ -81,7 +82,9 @@ class Question:
 
     @property
     def conventions(self) -> list[str]:
-        return [rule for rule in self.problem.conventions() if rule not in self._stated]
+        rules = [rule for rule in self.problem.conventions() if rule not in self._stated]
+        grouped = self.marking.corroborate and groups_of(self.solution, self.problem.asked)
+        return [*rules, GROUP_RULE] if grouped else rules
 
     @property
     def options(self) -> list[tuple[str, str]]:

@@ -32,8 +32,15 @@ def mark_rows(question: Question, marks: Mapping[StepId, Mark]) -> list[tuple[st
     rows = []
     for box in question.boxes:
         mark, worth = marks[box.id], question.marking.points_for(box.id)
-        label = question.solution.steps[box.step].label
-        rows.append((label, mark, question.answer(box.step), _out_of(mark.credit * worth, worth)))
+        step = question.solution.steps[box.step]
+        rows.append(
+            (
+                step.wording or step.label,
+                mark,
+                question.answer(box.step),
+                _out_of(mark.credit * worth, worth),
+            )
+        )
     return rows
 
 

@@ -62,7 +62,9 @@ def working_text(solution: Solution) -> str:
 def marks_text(marks: Mapping[str, "Mark"], score: float, out_of: float) -> str:
     lines = []
     for step, mark in marks.items():
-        named = f" ({', '.join(mark.mistakes)})" if mark.mistakes else ""
+        named = (
+            f" ({', '.join(mark.mistakes)}{'' if mark.certain else '?'})" if mark.mistakes else ""
+        )
         lines.append(_printable(f"{step} = {mark.answer[:60]}: {mark.verdict}{named}"))
         if mark.verdict != "correct":
             lines.append(_wrapped(mark.feedback, 4))

@@ -38,10 +38,11 @@ def test_house_prices_are_marked_to_the_last_place(seed, unit):
     question = {"table": write_rows("t.csv", rows), "target": "Price", "criterion": "rss"}
     splitgain.worksheet("a", questions=[question], formats=["html"])
     best = max("AB", key=lambda name: key[f"{name}.gain"])
+    slip = Fraction("3.5791")
     students = {
         "right": key,
-        "near": key | {"A.gain": key["A.gain"] + Fraction(3, 1000)},
-        "slip": key | {"A.after": key["A.after"] - 3, "A.gain": key["A.gain"] + 3},
+        "near": key | {"A.gain": key["A.gain"] + Fraction(1357, 1000)},
+        "slip": key | {"A.after": key["A.after"] - slip, "A.gain": key["A.gain"] + slip},
     }
     answers = [
         {"student": name, **{f"Q1.{s}": printed(v) for s, v in values.items()}, "Q1.best": best}

@@ -6,6 +6,7 @@ import tomllib
 import msgspec
 import pytest
 
+from generator.catalogue import CATALOGUE
 from generator.engine.answers import Members
 from generator.engine.solution import Solution
 from generator.kinds import KINDS, AnyProblem
@@ -29,10 +30,10 @@ def test_a_variant_gives_the_value_worked_by_hand_and_is_named(row):
     chosen = isinstance(solution.steps[step].answer, Members)
     values = [
         value
-        for mistake, variant, value in solution.mistakes_at(step)
+        for mistake, variant, value in solution.mistakes_at(step, rare=True)
         if (mistake.id, variant.id) == (row["mistake"], row.get("variant", ""))
     ]
-    if row["mistake"] != "early-rounding":  # it has no variant
+    if CATALOGUE[row["mistake"]].variants:
         assert values == [{text} if chosen else pytest.approx(worked(text), abs=1e-12)]
     for typed in (text, text if chosen else f"{worked(text):.4f}"):
         mark = mark_problem(solution, row["answers"] | {step: typed}, Marking())[step]

@@ -11,7 +11,12 @@ from generator.dealing.sampling import Dealer
 from generator.kinds import KINDS
 from tests.by_hand import habits, half_up, typed, work
 
-ROWS = json.loads((Path(__file__).parents[1] / "cases/marking.json").read_bytes())
+ROWS = [
+    row
+    for name in ("marking", "errors")
+    for row in json.loads((Path(__file__).parents[1] / f"cases/{name}.json").read_bytes())
+]
+SLIPS = {"miscount", "digit-slip", "decimal-slip"}
 SPLIT = [[(3, 1), (1, 5)]]
 PAIR = [[(5, 0), (4, 6)], [(6, 1), (3, 5)]]
 
@@ -33,12 +38,18 @@ def test_the_table_of_cases(row):
     ]
     for step, expected in row["expect"].items():
         verdict, _, mistake = expected.partition(":")
-        if verdict == "no-credit":
-            assert steps[step]["credit"] == 0
-        else:
-            assert steps[step]["verdict"] == verdict
-        assert not mistake or mistake in steps[step]["mistakes"]
-        assert steps[step]["answer"] == row["answers"][step]
+        mark = steps[step]
+        holds = {
+            "no-credit": mark["credit"] == 0,
+            "full-credit": mark["credit"] == 1,
+            "not-certain": mark["credit"] == 0 and not mark["certain"],
+            "first": mark["mistakes"][:1] == [mistake],
+            "never": mark["credit"] == 0,
+            "wrong": mark["credit"] == 0 and set(mark["mistakes"]) <= SLIPS and not mark["certain"],
+        }
+        assert holds.get(verdict, mark["verdict"] == verdict), mark
+        assert not mistake or (mistake in mark["mistakes"]) == (verdict != "never"), mark
+        assert mark["answer"] == row["answers"][step]
 
 
 SHAPES = [

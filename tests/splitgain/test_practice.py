@@ -128,7 +128,7 @@ def test_checking_ones_own_problem(client):
     text = client.get(
         "/check", query_string={"splits": "(3,1) (1,5)", "step.A.gain": "0.1536"}
     ).text
-    assert "You averaged the two impurities: (3/8 + 5/18)/2" in text
+    assert "the two impurities: (3/8 + 5/18)/2" in text
     text = client.get("/check", query_string={"splits": "(3,1) <b>"}).text
     assert "can&#39;t be read" in text
     assert "<b>" not in text
@@ -198,7 +198,7 @@ def test_a_session_in_the_browser_survives_a_killed_server(page, spawn):
     page.select_option("[name=topic]", "split/gini")
     enter()
     assert "✗ Mistake" in (told := enter(answers("averages")["A.gain"]))
-    assert "You averaged the two impurities" in told
+    assert "the two impurities" in told
     page.reload()
     page.fill("[name='A.gain']", "")
     assert "✓ Correct" in enter(answers()["A.gain"])

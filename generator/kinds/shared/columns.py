@@ -96,6 +96,18 @@ def try_column(
     return Trial(column, place, steps, list(zip(branches, key, strict=True)), search, tried)
 
 
+def among_cuts(column: Column, cuts: Mapping[str, float | Fraction]) -> Choice:
+    """Lettered cuts, which may also be named by their rule or their value."""
+    shown = {name: short_decimal(cut) for name, cut in cuts.items()}
+    forms = "{column} < {cut}", "< {cut}", "{cut}"
+    aliases = tuple(
+        (form.format(column=column.name, cut=cut), name)
+        for name, cut in shown.items()
+        for form in forms
+    )
+    return Choice(tuple(cuts), aliases)
+
+
 def choice_among(scorer: RowScorer, trials: Mapping[str, Trial], place: Place) -> list[Step]:
     ranked = scorer.ranking({n: (t.place, len(t.branches)) for n, t in trials.items()})
     among = Choice(tuple(trials), tuple((t.column.name, name) for name, t in trials.items()))

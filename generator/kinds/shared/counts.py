@@ -29,6 +29,10 @@ class CountsProblem(ScoredProblem, frozen=True, kw_only=True):
         return totals(self.candidates[0])
 
     @property
+    def sizes_of_children(self) -> list[Counts]:
+        return [tuple(map(sum, split)) for split in self.candidates]
+
+    @property
     def scorer(self) -> Scorer:
         return Scorer(self.criterion, Tally(self.parent))
 

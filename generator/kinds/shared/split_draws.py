@@ -115,7 +115,7 @@ def draw_candidates(
     if parent is None or not all(is_fair_node(parent, c, precision) for c in criteria):
         return None
 
-    lead = least_lead(precision)
+    lead = least_lead(precision) * (1 if criteria[0].per_record else records)
     found: dict[Split, _Candidate] = {}
     # With few tries, a parent comes up about as often as it has fair problems.
     plain = wanted <= 2 and len(criteria) == 1 and not recipe.twist
@@ -224,7 +224,10 @@ def fair_scores(
     """A fair split's score, and what the headline mistake makes it. The cheap tests come first."""
     whole, nodes = Tally(totals(split)), list(map(Tally, split))
     parent, after = rough_impurity(criterion, whole), impurity_after(criterion, nodes)
-    if twist != "no-gain" and parent - after < CLEAR + DUST:
+    if (
+        twist != "no-gain"
+        and parent - after < CLEAR * (1 if criterion.per_record else whole.size) + DUST
+    ):
         return None
     # In floats, so that drawing needn't wait for sympy. The gain is the likeliest to fail.
     values = chain((parent - after, after, parent), (rough_impurity(criterion, n) for n in nodes))

@@ -72,7 +72,7 @@ def _warning(
     for step in steps:
         # What the card gives can't be got wrong.
         given = {} if whole else {each: solution.values[each] for each in solution.premises(step)}
-        for mistake, variant, value in solution.mistakes_at(step):
+        for mistake, variant, value in solution.mistakes_at(step, rare=bool(mistake_id)):
             value = Route(given, variant).value(solution, step) if given else value
             if value is not None and differs(value, solution.values[step]):
                 found.append((mistake, step, value))

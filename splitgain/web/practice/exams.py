@@ -7,6 +7,7 @@ from fsrs import Rating
 
 from generator.dealing.sampling import Dealer, fresh_seed
 from generator.kinds import KINDS
+from grader.marking.causes import borne_out
 from grader.marking.marker import Mark, mark_problem
 from splitgain.commands.recipes import EXAMS
 from splitgain.outputs.questions import Question
@@ -39,11 +40,12 @@ def marked(exercise: Exercise, number: int) -> tuple[Question, Mark]:
 
 
 def finish_exam(history: History, exam: Exam, now: datetime) -> None:
-    for number, exercise in enumerate(history.questions(exam.id), 1):
-        if exercise.letter:
-            mark = marked(exercise, number)[1]
-            history.record(exercise, {exercise.problem.asked[0]: mark}, now)
-            rate(history, exercise, Rating.Good if mark.credit else Rating.Again, now)
+    answered = [each for each in history.questions(exam.id) if each.letter]
+    marks = [marked(exercise, 0)[1] for exercise in answered]
+    habits = borne_out([mark] for mark in marks)
+    for exercise, mark in zip(answered, marks, strict=True):
+        history.record(exercise, {exercise.problem.asked[0]: mark}, now, habits)
+        rate(history, exercise, Rating.Good if mark.credit else Rating.Again, now)
     history.finish_exam(exam, min(now.timestamp(), exam.deadline))
 
 

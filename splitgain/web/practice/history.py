@@ -1,7 +1,7 @@
 """The learner's history, in SQLite. Later releases must open it whole."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import closing, contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -13,6 +13,7 @@ from msgspec import Struct
 from generator.dealing.drawable import Drawable
 from generator.errors import InputError
 from generator.kinds import AnyProblem
+from grader.marking.causes import counted_cause
 from grader.marking.marker import Mark
 
 # The schema's version is the number of these that have run. Add to the list; never edit it.
@@ -143,10 +144,22 @@ class History:
             f"UPDATE exercises SET {columns} WHERE id = ?", (*changes.values(), exercise.id)
         )
 
-    def record(self, exercise: Exercise, marks: Mapping[str, Mark], now: datetime) -> None:
-        """Keep one turn's answers, and queue a follow-up for each mistake named."""
+    def record(
+        self,
+        exercise: Exercise,
+        marks: Mapping[str, Mark],
+        now: datetime,
+        habits: Collection[str] = (),
+    ) -> None:
+        """Keep one turn's answers, and queue a follow-up for each mistake that is borne out.
+
+        A doubtful one is borne out by the learner's earlier answers, or by being among `habits`.
+        """
+        if any(mark.mistakes and not mark.certain for mark in marks.values()):
+            earlier = self.db.execute("SELECT DISTINCT mistake FROM answers WHERE mistake NOT NULL")
+            habits = {*habits, *(name for (name,) in earlier)}
         for step, mark in marks.items():
-            mistake = mark.mistakes[0] if mark.mistakes else None
+            mistake = counted_cause(mark, habits) or None
             self.db.execute(
                 "INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)",
                 (
@@ -159,7 +172,7 @@ class History:
                     now.timestamp(),
                 ),
             )
-            if mark.verdict == "mistake":
+            if mistake and mark.verdict == "mistake":
                 self.db.execute(
                     "INSERT OR IGNORE INTO follow_ups VALUES (?, ?)", (exercise.skill, mistake)
                 )
