@@ -27,7 +27,7 @@ CASES = [(k, c) for k, kind in KINDS.items() for c in CRITERIA if kind.takes("cr
 MARKING = Marking(corroborate=True)  # as in a new assignment
 SORTS = ("share", "inner", "product", "impurity", "weight", "term", "mean")
 PLAUSIBLE = ("0", "0.5", "0.375", "0.25", "0.4444", "0.48", "0.3333", "0.1", "0.2", "1", "2", "8")
-OPTIONS_PER_PROBLEM = 10
+OPTIONS_PER_PROBLEM = 30
 
 
 class Trial:
@@ -185,7 +185,7 @@ def row(case, problems):
 
 
 if __name__ == "__main__":
-    problems, *kinds = [each for each in sys.argv[1:] if each != "-v"] or ["200"]
+    problems, *kinds = [each for each in sys.argv[1:] if each != "-v"] or ["50"]
     cases = [case for case in CASES if not kinds or case[0] in kinds]
     measures = "named", "accepted", "asserted", "asked", "outside", "blamed", "guessed", "found"
     print(f"| kind | criterion | {' | '.join(measures)} | by |\n{'| --- ' * 11}|")

@@ -72,6 +72,11 @@ class Key:
         places = max(self.places, WORKING_PLACES)
         return [ByHand(self.work(), hand) for hand in (Hand(places), Hand(places, "major"))]
 
+    def rests_on(self, step: str) -> set[str]:
+        """Every step that the key reads on its way to this one."""
+        inputs = self.trace.inputs[step]
+        return set(inputs).union(*map(self.rests_on, set(inputs)))
+
     def key(self, step: str) -> Any:
         """The right answer: names, a fraction, or an irrational value to ample places."""
         if isinstance(self.steps[step].answer, Members):

@@ -184,7 +184,7 @@ class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
             ]
 
         note = f"only {bracketed(split[child])} fits" if self._by_impurity else ""
-        return [
+        steps = [
             Step("count", "Missing count", Count(0), count, "final", "", note, apart=True),
             *scorer.parent_steps(
                 lambda w: Tally(totals(filled(w)) if self._by_impurity else parent),
@@ -195,6 +195,7 @@ class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
                 lambda w: tallies(filled(w)), candidate("A", "Split A"), list(map(bracketed, split))
             ),
         ]
+        return [structs.replace(step, group="count") for step in steps]
 
     def statement(self) -> list[Block]:
         words, (child, kind) = self.words, self.gap

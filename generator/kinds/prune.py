@@ -182,8 +182,8 @@ class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
             return w.apply(LINK, link_strength, at)
 
         label = f"Strength of link {node.name}"
-        answer = structs.replace(self._cost, carries_zero=False)
-        return Step(f"{node.name}.link", label, answer, strength, "final", "The weakest link")
+        step, section = f"{node.name}.link", "The weakest link"
+        return Step(step, label, self._cost, strength, "final", section, group="links")
 
     def steps(self) -> list[Step]:
         nodes = sorted(self.tree.nodes(), key=lambda node: (len(node.name), node.name))
@@ -216,6 +216,7 @@ class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
                 lambda w: w.apply(LEAST, least, links),
                 "final",
                 "The weakest link",
+                group="links",
             ),
         ]
 

@@ -8,7 +8,7 @@ from msgspec import structs
 
 from generator.engine.answers import Quantity
 from generator.engine.precision import Precision, is_plain
-from generator.engine.slips import EARLY_ROUNDING
+from generator.engine.slips import EARLY_ROUNDING, is_digit_slip
 from generator.engine.solution import Solution
 from grader.marking.findings import Finding, Fit, Found, Lead, Route, given_values
 from grader.typed.readings import Figure
@@ -107,6 +107,8 @@ class _Evidence:
         size, margin = float(abs(lead.value)), self._precision.margin
         short = size < 10 and not said.exact and said.places is not None and said.places <= 2
         if short or variant.role.regroups or is_plain(size, 10 if lead.mistake.headline else 30):
+            return False
+        if is_digit_slip(said.value, self._solution.key(step), self._precision.places):
             return False
         return all(abs(size - number) > margin for number in self._solution.printed_numbers)
 

@@ -97,7 +97,11 @@ class Claim:
             ends = {hand.places, self.precision.places, max(typed or 0, hand.places)}
             if result is None or not work.changed:
                 continue
-            if same(self.value, result) or any(self.rounds(result, n, cut=hand.cut) for n in ends):
+            # The commonest way of all is allowed the tolerance, as an answer to four places is.
+            slack = self.precision.margin if (hand.places, hand.rounds) == (2, "major") else 0
+            if abs(self.value - result) <= slack + DUST or any(
+                self.rounds(result, n, cut=hand.cut) for n in ends
+            ):
                 return hand, list(work.changed)
         return None
 

@@ -1,6 +1,7 @@
 """What the marker finds at each step, and the student's own values that later steps build on."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import cached_property
 from itertools import islice, product
 from typing import Any, Literal
 
@@ -168,19 +169,24 @@ class OwnValues:
             if step in self.trace and (step in self.given or steps[step].answer.decides)
         }
 
+    @cached_property
+    def finest(self) -> dict[str, Any]:
+        """The usable values, each as the exact value that it matched."""
+        return self.usable | {
+            step: as_worked(self._solution, step, matched)
+            for step in self.read
+            if (matched := self.found[step].matched) is not None
+        }
+
     def mixes(self) -> Iterator[Mapping[str, Any]]:
         """Each value as typed or as the exact value that it matched: a student may use either."""
         if not self.read:
             return
-        both = {
-            step: (self.usable[step], as_worked(self._solution, step, matched))
-            for step in self.read
-            if (matched := self.found[step].matched) is not None
-            and differs(matched, self.usable[step])
-        }
+        pairs = {step: (self.usable[step], self.finest[step]) for step in self.read}
+        both = {step: pair for step, pair in pairs.items() if differs(*pair)}
         yield self.usable
         if both:
-            yield self.usable | {step: pair[1] for step, pair in both.items()}
+            yield self.finest
             mixed = islice(product(*both.values()), 1, min(_MOST_MIXES, 2 ** len(both) - 1))
             for values in mixed:
                 yield self.usable | dict(zip(both, values, strict=True))

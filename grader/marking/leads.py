@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from generator.engine.arithmetic import Hand, Traced
-from generator.engine.precision import differs, same
+from generator.engine.precision import differs, rounded, same
 from generator.engine.slips import DECIMAL_SLIP, DIGIT_SLIP, is_digit_slip
 from generator.engine.solution import Solution
 from generator.engine.steps import UNWORKABLE, Mistake
@@ -164,7 +164,8 @@ def _slips_of_the_pen(claim: Claim) -> list[Lead]:
     if telling and figure.places <= places and is_digit_slip(said, key, places):
         found.append(Lead(DIGIT_SLIP, "slip", question=_DIGITS))
     rough = abs(said) * 10**figure.places >= 10  # with two digits or more, it may have been rounded
-    for moved in (key * 10, key / 10):
+    shown = rounded(key, places)
+    for moved in (shown * 10, shown / 10, key * 10, key / 10):
         if same(claim.value, moved) or (rough and claim.rounds(moved, figure.places)):
             found.append(
                 Lead(DECIMAL_SLIP, "slip", question="Did you put the point one place out?")

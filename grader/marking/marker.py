@@ -89,10 +89,10 @@ def mark_problem(
             text = rulings.get(step, _NO_RULING).answer or answers[step]
             readings[step] = _reading(solution, step, text, marking, readings)
 
-    found = _findings(solution, readings, marking, rulings, trusting=True)
+    found = _findings(solution, readings, marking, rulings)
     # One unexplained number is carried. Several may be made up, and none of them is.
     if count_unexplained(solution, found) > 1:
-        found = _findings(solution, readings, marking, rulings, trusting=False)
+        found = _findings(solution, readings, marking, rulings, trusted=found)
     if any(finding.verdict != "correct" for finding in found.values()):
         found = with_miscounts_named(solution, found, marking)
         found = weighed(solution, with_rounding_charged_once(found), marking)
@@ -174,17 +174,20 @@ def _findings(
     readings: Mapping[str, _Reading],
     marking: Marking,
     rulings: Mapping[str, Ruling],
-    *,
-    trusting: bool,
+    trusted: Found | None = None,
 ) -> dict[str, Finding]:
+    """Given what was found by trusting every number, it trusts none that is unexplained."""
     found: dict[str, Finding] = {}
     for step, said in readings.items():
+        if trusted and not solution.rests_on(step) & found.keys():
+            found[step] = trusted[step]
+            continue
         if said is None:
             finding = Finding("blank")
         elif isinstance(said, Unreadable):
             finding = Finding("unreadable", reason=str(said))
         else:
-            finding = _judge(solution, step, said, marking, found, trusting)
+            finding = _judge(solution, step, said, marking, found, trusting=not trusted)
         if step in rulings:
             finding = _ruled(finding, rulings[step], solution.values[step])
         found[step] = finding

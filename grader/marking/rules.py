@@ -76,7 +76,7 @@ def with_guesses_unpaid(solution: Solution, found: Found) -> dict[str, Finding]:
         ):
             unpaid |= sound if group else sound & zeros
     return dict(found) | {
-        step: Finding("unsupported", found[step].said, reason=GROUP_RULE)
+        step: Finding("unsupported", found[step].said, reason=f"{GROUP_RULE} Here they don't.")
         for step in unpaid
         if found[step].verdict != "mistake" and not found[step].ruled
     }

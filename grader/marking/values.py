@@ -49,7 +49,10 @@ def _carried(claim: Claim, own: OwnValues) -> Finding | None:
         value = route.value(claim.solution, claim.step)
         if claim.matches(route, value) and not (no_zero and same(value, 0)):
             verdict: Verdict = "carried" if own.astray or route in misread else "correct"
-            return Finding(verdict, claim.said, value, route, branch=own.on_a_branch)
+            # A later step may go on from the unrounded value.
+            finest = Route(own.finest, route.variant).value(claim.solution, claim.step)
+            matched = finest if claim.matches(route, finest) else value
+            return Finding(verdict, claim.said, matched, route, branch=own.on_a_branch)
     return None
 
 
@@ -71,7 +74,8 @@ def _blocked(claim: Claim, own: OwnValues) -> Finding | None:
         and (imprecise := plainly_rounded(claim, own))
     ):
         return imprecise
-    causes = [s for s in astray if s in own.read and own.found[s].verdict == "mistake"]
+    causes = [s for s, finding in own.found.items() if finding.verdict == "mistake"]
+    causes.sort(key=lambda step: step in astray)
     if reason == _NO_ZERO and causes:
         return Finding("mistake", claim.said, claim.value, reason=reason, echoes=causes[-1])
     return Finding("wrong", claim.said, reason=reason)
