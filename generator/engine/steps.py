@@ -83,6 +83,7 @@ class Variant(Struct, frozen=True, eq=False):
     fix: str = ""
     id: str = ""  # stored, so never changed. It tells the variants of one mistake apart
     rare: bool = False  # it is named when it is met, but never planted, offered or drawn around
+    also: Variant | None = None  # what it leads to in a later role
 
 
 class Mistake(Struct, frozen=True, eq=False):
@@ -134,6 +135,8 @@ class Work(dict[str, Any]):
     def apply(self, role: Role[At], rule: Callable[[Work, At], Number], at: At) -> Number:
         """Play a role by its right rule, unless this pass makes a mistake in it."""
         variant = self.variant
+        if variant is not None and variant.role is not role:
+            variant = variant.also
         if variant is not None and variant.role is role:
             value = variant.rule(self, at)
             if value is not None:

@@ -41,7 +41,7 @@ def _error_rate(w: Work, node: Tally) -> Number:
     return 1 - w.largest(shares(w, node))
 
 
-def _wrong_criterion(role: Role[Tally], asked: str) -> Mistake:
+def _wrong_criterion(role: Role[Tally], asked: str, also: Variant | None = None) -> Mistake:
     usual: Iterable[tuple[str, str, Callable[[Work, Tally], Number]]] = (
         ("gini", "the Gini index", _gini),
         ("entropy-2", "entropy", partial(_entropy, base="2")),
@@ -54,7 +54,7 @@ def _wrong_criterion(role: Role[Tally], asked: str) -> Mistake:
         "Used another criterion",
         "Used another criterion than the one asked for.",
         tuple(
-            Variant(role, rule, f"You used {name}", f"Did you use {name}", fix, id)
+            Variant(role, rule, f"You used {name}", f"Did you use {name}", fix, id, also=also)
             for id, name, rule in usual
             if name != asked
         ),
@@ -308,7 +308,7 @@ class Deviance(Summed):
             ),
             *CLASS_MISTAKES,
             *_log_mistakes(self, _deviance),
-            _wrong_criterion(self.role, self.noun),
+            _wrong_criterion(self.role, self.noun, also=Variant(ADD, weighted_by_size)),
             _proportion_for_impurity(self),
         )
 

@@ -83,16 +83,20 @@ class Rss(Summed):
         return [middle, *super().node_steps(place, child, with_mean, whole)]
 
     def catalogue(self) -> Sequence[Mistake]:
+        added = Variant(
+            self.role,
+            lambda w, at: _squares(w, at) / at.size,
+            "You divided the squared residuals by their number",
+            "Did you divide the squared residuals by their number",
+            "The RSS is their plain sum",
+        )
+        weighted = Variant(ADD, weighted_by_size)  # as scikit-learn goes on
         return (
-            one_way(
+            Mistake(
                 "mse-for-rss",
                 "Divided the RSS by the size",
-                "Gave each node's mean squared error as its RSS, and added those without weights.",
-                self.role,
-                lambda w, at: _squares(w, at) / at.size,
-                "You divided the squared residuals by their number",
-                "Did you divide the squared residuals by their number",
-                "The RSS is their plain sum",
+                "Gave each node's mean squared error as its RSS.",
+                (added, structs.replace(added, id="weighted", rare=True, also=weighted)),
                 headline=True,
             ),
             _AVERAGED,

@@ -43,7 +43,7 @@ def judge_choice(claim: Claim, own: OwnValues) -> Finding:
         partly = Finding("imprecise", said, value, reason=_PART)
         return partly if follows else _unsupported(claim, own, backing, value)
     if follows and own.astray and backing.scores:
-        return Finding("imprecise", said, value, routes[0], reason=_PART)
+        return Finding("imprecise", said, value, routes[0], reason="Your own numbers tie here.")
 
     # With two options every wrong choice is "the smallest gain", so numbers must show the cause.
     leads = []

@@ -20,8 +20,16 @@ _USUAL_DRIFT = 5
 
 class Claim:
     def __init__(
-        self, solution: Solution, step: str, said: Figure | Names, precision: Precision
+        self,
+        solution: Solution,
+        step: str,
+        said: Figure | Names,
+        precision: Precision,
+        *,
+        rough: bool = False,
     ) -> None:
+        """It is `rough` if the student gives all their numbers to few places."""
+        self.rough = rough
         self.solution, self.step, self.said, self.precision = solution, step, said, precision
         self.answer = solution.steps[step].answer
         self.value: Any = (

@@ -78,16 +78,14 @@ def _mistake(solution: Solution, step: str, found: Found, right: str) -> Explana
     if place != step:
         yours = f"your {as_read(finding.said)}" if isinstance(finding.said, Figure) else "yours"
         label = solution.steps[place].wording or solution.steps[place].label
-        cause += (
-            f" That error in “{label}” {'leads' if finding.certain else 'would lead'} to {yours}."
-        )
+        free = solution.rests_on(step) - (route.known or {}).keys()
+        others = any(route.variant.role in solution.trace.roles[s] for s in free - {place})
+        where = f"in “{label}”, and in each step like it," if others else f"in “{label}”"
+        cause += f" That error {where} {'leads' if finding.certain else 'would lead'} to {yours}."
     sound = Route(route.known)
     advice = route.variant.fix.format(at=at)
     remedy = f"{advice}{_worked(solution, place, sound, found)}."
-    value = sound.value(solution, place)
-    is_key = value is not None and not differs(value, solution.values[place])
-    shown = place == step and is_key and isinstance(solution.steps[step].answer, Quantity)
-    remedy = remedy if shown else f"{remedy} {right}"
+    remedy = remedy if remedy.endswith(f" {solution.answer(step)}.") else f"{remedy} {right}"
     return Explanation(cause + _others(finding), remedy, f"{advice}.")
 
 

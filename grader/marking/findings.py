@@ -194,7 +194,7 @@ class OwnValues:
 
 def is_empty(solution: Solution, step: str, finding: Finding) -> bool:
     """A gain of 0 that isn't the true one. It takes no working, so nothing is carried from it."""
-    true = finding.verdict == "correct" or finding.branch
+    true = finding.verdict == "correct" or finding.branch or finding.is_rounded
     return not true and zero_shows_no_work(solution.steps[step].answer) and finding.value == 0
 
 

@@ -1,12 +1,12 @@
 """Marks the asked steps of one problem."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from msgspec import Struct, structs
 
 from generator.engine.answers import Names, Quantity
-from generator.engine.precision import tidy
+from generator.engine.precision import WORKING_PLACES, tidy
 from generator.engine.solution import Solution
 from generator.engine.steps import UNWORKABLE
 from generator.settings import Marking, Verdict
@@ -178,6 +178,7 @@ def _findings(
 ) -> dict[str, Finding]:
     """Given what was found by trusting every number, it trusts none that is unexplained."""
     found: dict[str, Finding] = {}
+    rough = _is_rough(readings.values())
     for step, said in readings.items():
         if trusted and not solution.rests_on(step) & found.keys():
             found[step] = trusted[step]
@@ -187,25 +188,32 @@ def _findings(
         elif isinstance(said, Unreadable):
             finding = Finding("unreadable", reason=str(said))
         else:
-            finding = _judge(solution, step, said, marking, found, trusting=not trusted)
+            finding = _judge(
+                Claim(solution, step, said, marking, rough=rough),
+                marking,
+                found,
+                trusting=not trusted,
+            )
         if step in rulings:
             finding = _ruled(finding, rulings[step], solution.values[step])
         found[step] = finding
     return found
 
 
-def _judge(
-    solution: Solution,
-    step: str,
-    said: Figure | Names,
-    marking: Marking,
-    found: Found,
-    trusting: bool,
-) -> Finding:
+def _is_rough(readings: Iterable[_Reading]) -> bool:
+    decimals = [said for said in readings if isinstance(said, Figure) and said.value % 1]
+    return bool(decimals[1:]) and all(
+        said.shape == "decimal" and (said.places or WORKING_PLACES) < WORKING_PLACES
+        for said in decimals
+    )
+
+
+def _judge(claim: Claim, marking: Marking, found: Found, trusting: bool) -> Finding:
+    solution, step, said = claim.solution, claim.step, claim.said
+
     def own() -> OwnValues:
         return OwnValues(solution, step, found, trusting=trusting)
 
-    claim = Claim(solution, step, said, marking)
     if claim.answer.decides:
         # With every earlier answer right, the key is the only choice that can follow.
         if all(f.verdict == "correct" for f in found.values()) and claim.is_key():

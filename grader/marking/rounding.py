@@ -1,6 +1,7 @@
 """An answer that is right but for its rounding, and what was really done to it."""
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import chain
 
 from generator.engine.arithmetic import Hand
@@ -13,21 +14,25 @@ from grader.marking.findings import KEY, Finding, Lead, OwnValues, Route, zero_s
 NEAR = 0.001
 _USUAL_WAYS = ((3, False), (2, False), (2, True))  # places, and whether they are cut
 
+_Routes = Sequence[tuple[Route, float]]
+
 
 def plainly_rounded(claim: Claim, own: OwnValues) -> Finding | None:
     """The value to fewer places, or worked with its main intermediates rounded, or very near."""
-    key = claim.solution.values[claim.step]
+    routes = [(KEY, claim.solution.values[claim.step]), *_routes(claim, own)]
     finer = range(claim.precision.working_places - 1, 2, -1)
-    return (
-        _shortened(claim, own, finer)
-        or _on_the_way(claim, own, usual=True)
-        or _shortened(claim, own, [2])
-        or (
-            _imprecise(claim, "This is close, but not close enough.")
-            if abs(claim.value - key) <= NEAR + DUST
-            else None
-        )
+    if reason := _shortened(claim, routes, finer, cut=False):
+        return _imprecise(claim, reason)
+    early = _on_the_way(claim, own, usual=True)
+    reason = (
+        _shortened(claim, routes, [2], cut=False)
+        or _shortened(claim, routes, [*finer, 2], cut=True)
+        or _to_few_figures(claim, routes)
     )
+    if early or reason:
+        return _imprecise(claim, reason, early.leads if early else ())
+    near = abs(claim.value - routes[0][1]) <= NEAR + DUST
+    return _imprecise(claim, "This is close, but not close enough.") if near else None
 
 
 def oddly_rounded(claim: Claim, own: OwnValues) -> Finding | None:
@@ -49,16 +54,29 @@ def _routes(claim: Claim, own: OwnValues) -> Iterator[tuple[Route, float]]:
                 yield route, value
 
 
-def _shortened(claim: Claim, own: OwnValues, lengths: Sequence[int]) -> Finding | None:
-    values = [(KEY, claim.solution.values[claim.step]), *_routes(claim, own)] if lengths else []
-    for route, value in values:
-        what = "the right value" if route is KEY else "what your own numbers give,"
+def _whose(route: Route) -> str:
+    return "the right value" if route is KEY else "what your own numbers give,"
+
+
+def _shortened(claim: Claim, routes: _Routes, lengths: Sequence[int], *, cut: bool) -> str:
+    for route, value in routes:
         for places in lengths:
-            for cut in (False, True):
-                if claim.rounds(value, places, cut=cut):
-                    how = "cut" if cut else "rounded"
-                    return _imprecise(claim, f"This is {what} {how} to {spelt_out(places)} places.")
-    return None
+            if claim.rounds(value, places, cut=cut):
+                how = "cut" if cut else "rounded"
+                return f"This is {_whose(route)} {how} to {spelt_out(places)} places."
+    return ""
+
+
+def _to_few_figures(claim: Claim, routes: _Routes) -> str:
+    """A large value to one place or none, as a calculator may show it."""
+    assert claim.figure
+    said, unit = Fraction(claim.figure.value), Fraction(1, 10)
+    while said % unit == 0 and abs(said) >= 100 * unit:  # it keeps three figures or more
+        for route, value in routes:
+            if abs(said - Fraction(value)) <= unit / 2:
+                return f"This is {_whose(route)} rounded to too few figures."
+        unit *= 10
+    return ""
 
 
 def _on_the_way(claim: Claim, own: OwnValues, *, usual: bool) -> Finding | None:

@@ -17,9 +17,8 @@ LIMIT = (
     "more than one of your numbers is wrong with no known cause, and then none of those is "
     "followed through."
 )
-_NO_ZERO = (
-    f"{_FOLLOWS} a gain of 0 takes no working, so it is not carried, and nor is what uses it."
-)
+_NO_ZERO = f"{_FOLLOWS} a 0 takes no working, so neither it nor what uses it is carried."
+_IMPOSSIBLE = f"{_FOLLOWS} nothing is carried from an impossible value with no known cause."
 
 
 def judge_value(claim: Claim, own_values: Callable[[], OwnValues]) -> Finding:
@@ -59,43 +58,47 @@ def _carried(claim: Claim, own: OwnValues) -> Finding | None:
 def _blocked(claim: Claim, own: OwnValues) -> Finding | None:
     """A value that follows from the student's own, where a rule denies it the credit."""
     solution, route = claim.solution, Route(own.given)
-    astray = [s for s in own.settled if s in own.given and own.found[s].verdict != "correct"]
-    if not astray or not claim.matches(route, route.value(solution, claim.step)):
+    if all(own.found[step].verdict == "correct" for step in own.given):
         return None
-    unused = [s for s in astray if s not in own.usable and own.found[s].verdict == "wrong"]
-    if not all(solution.steps[s].answer.possible(own.given[s]) for s in unused):
-        reason = f"{_FOLLOWS} nothing is carried from a value that is impossible."
-    else:
-        reason = f"{_FOLLOWS} {LIMIT}" if unused and claim.value else _NO_ZERO
-    if (
-        claim.value
-        and claim.figure
-        and not claim.exact
-        and (imprecise := plainly_rounded(claim, own))
+    read = [step for step in own.given if step in solution.rests_on(claim.step)]
+    astray = [step for step in read if own.found[step].verdict != "correct"]
+    unused = [step for step in astray if step not in own.usable]
+    zero = zero_shows_no_work(claim.answer) and not claim.value
+    if not (unused or (zero and astray)) or not claim.matches(
+        route, route.value(solution, claim.step)
     ):
+        return None
+    if zero and all(own.found[step].is_rounded for step in astray):
+        return Finding(
+            "imprecise", claim.said, 0, reason="Your rounded numbers leave nothing here."
+        )
+    if not zero and claim.figure and not claim.exact and (imprecise := plainly_rounded(claim, own)):
         return imprecise
-    causes = [s for s, finding in own.found.items() if finding.verdict == "mistake"]
+    wrong = [step for step in unused if own.found[step].verdict == "wrong" and own.given[step]]
+    if not all(solution.steps[step].answer.possible(own.given[step]) for step in wrong):
+        return Finding("wrong", claim.said, reason=_IMPOSSIBLE)
+    if wrong and not zero:
+        return Finding("wrong", claim.said, reason=f"{_FOLLOWS} {LIMIT}")
+    causes = [step for step, finding in own.found.items() if finding.verdict == "mistake"]
     causes.sort(key=lambda step: step in astray)
-    if reason == _NO_ZERO and causes:
-        return Finding("mistake", claim.said, claim.value, reason=reason, echoes=causes[-1])
-    return Finding("wrong", claim.said, reason=reason)
+    if causes:
+        return Finding("mistake", claim.said, claim.value, reason=_NO_ZERO, echoes=causes[-1])
+    return Finding("wrong", claim.said, reason=_NO_ZERO)
 
 
 def _explained(claim: Claim, own: OwnValues) -> Finding | None:
     suspects = Suspects(claim, own)
-    matching = suspects.matching()
-    if not all(lead.is_rare for lead in matching):
-        return _mistaken(claim, matching, suspects)
-    decimal = claim.figure is not None and not claim.exact
-    # No draw keeps the key away from a rare mistake, which therefore can't outrank rounding.
-    if decimal and (imprecise := plainly_rounded(claim, own)):
-        return structs.replace(imprecise, leads=(*imprecise.leads, *matching))
-    if leads := matching or suspects.in_the_working():
-        return _mistaken(claim, leads, suspects)
-    rounds = any(finding.is_rounded for finding in own.found.values())
-    if decimal and rounds and (imprecise := oddly_rounded(claim, own)):
-        return imprecise
-    if leads := suspects.rounded():
+    matching, decimal = suspects.matching(), claim.figure is not None and not claim.exact
+    rounds = claim.rough or any(finding.is_rounded for finding in own.found.values())
+    # A mistake outranks rounding, unless the student rounds all their work or it is a rare one,
+    # from which no draw keeps the key apart.
+    if decimal and (rounds or all(lead.is_rare for lead in matching)):
+        imprecise = plainly_rounded(claim, own)
+        if not imprecise and rounds and not matching:
+            imprecise = oddly_rounded(claim, own)
+        if imprecise:
+            return structs.replace(imprecise, leads=(*imprecise.leads, *matching))
+    if leads := matching or suspects.in_the_working() or suspects.rounded():
         return _mistaken(claim, leads, suspects)
     slips = suspects.slips() if claim.figure else []
     if decimal and not rounds and (imprecise := oddly_rounded(claim, own)):

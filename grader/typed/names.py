@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
 
-from generator.engine.answers import Choice, Members, Names, Subset
+from generator.engine.answers import Choice, Members, Names, Side, Subset
 from generator.text.wording import listed
 from grader.typed.readings import Unreadable
 
@@ -20,7 +20,7 @@ _REASON = re.compile(
 _ARTICLE = re.compile(r"\b(is|it's|its|has|gives|with) a (?=[a-z]{3})|\ba (?=tie\b|draw\b)")
 _NO_WINNER = ("either", "either one", "no difference")
 _SUBSCRIPT = re.compile(r"(?<=\b[a-z])_(?=\d)")
-_ASIDE = re.compile(r"([^(:]+)[(:](.*)")
+_ASIDES = re.compile(r"([^(]+)\((.*)"), re.compile(r"([^:]+):(.*)")
 _DOUBT = re.compile(r"\b(?:not|no|or|worse|worst|tie|tied)\b")
 _NUMBER = re.compile(r"\d*[.,]\d+|\d+/\d+")
 _AROUND_A_SET = {"and", "are", "both", "correct", "is", "just", "of", "only", "statement", "true"}
@@ -71,16 +71,21 @@ def read_names(text: str, answer: Members, order: tuple[str, ...] = ()) -> Names
     text = _ARTICLE.sub(r"\1 ", _REASON.sub("", _SUBSCRIPT.sub("", text)))
     name = _any_of(known)
     if not text.replace(",", "").isdigit():  # a score beside the answer is passed over
-        text = re.sub(f"({name.pattern})|{_NUMBER.pattern}", lambda found: found[1] or " ", text)
+        text = re.sub(
+            rf"({name.pattern})|< [\d.]+$|{_NUMBER.pattern}", lambda found: found[1] or " ", text
+        )
+    if isinstance(answer, Side) and len(sides := re.split(r" vs\.? | versus |\|", text)) == 2:
+        one, other = (frozenset(known[found] for found in name.findall(side)) for side in sides)
+        text = sides[0] if one == set(answer.names) - other or "rest" in sides[1] else text
     # An aside after the answer, as in "A (0.16 > 0.12)", counts only if it names another or doubts.
-    aside = _ASIDE.fullmatch(text)
-    if (
-        aside
-        and aside[1].strip() in known
-        and not name.search(aside[2])
-        and not _DOUBT.search(aside[2])
-    ):
-        text = aside[1]
+    for pattern in _ASIDES:
+        aside = pattern.fullmatch(text)
+        if (
+            aside
+            and name.search(aside[1])
+            and not (name.search(aside[2]) or _DOUBT.search(aside[2]))
+        ):
+            text = aside[1]
     named = frozenset(known[found] for found in name.findall(text))
     rest = name.sub(" ", text)
     words = set(re.findall(r"[\w']+", rest)) - {"'"}

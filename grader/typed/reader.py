@@ -12,7 +12,7 @@ from grader.typed.spelling import visible
 
 _RULE = re.compile(r"(?![\d.])[^<>≤≥=]*(<=|>=|=<|[<>≤≥])([^<>≤≥]+)")
 NUMERAL = r"\d(?!st|nd|rd|th)"  # and no ordinal
-_BETWEEN = re.compile(r"between (.+) and (.+)", re.I)
+_BETWEEN = re.compile(r"(?:(?:the )?midpoint |halfway |anywhere )?between (.+) and (.+)", re.I)
 
 
 def read(

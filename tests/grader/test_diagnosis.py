@@ -127,7 +127,7 @@ def test_an_options_explanation_ends_in_that_option():
         (SPLIT, {"A.gain": "8/49"}, "a fraction must be exact"),
         (SPLIT, {"parent": "7", "A.after": "19/60", "A.gain": "7 - 19/60"}, "impossible"),
         (SPLIT, {"parent": "0.4137", "A.after": "0.2171", "A.gain": "0.1966"}, "no known cause"),
-        (SPLIT, {"parent": "0.48", "A.after": "0.48", "A.gain": "0"}, "a gain of 0"),
+        (SPLIT, {"parent": "0.48", "A.after": "0.48", "A.gain": "0"}, "a 0 takes no working"),
         (
             PAIR,
             {"A.gain": "0.2171", "B.gain": "0.0825", "best": "A"},
@@ -152,9 +152,47 @@ def test_rounding_costs_at_most_once(criterion, places):
         answers = Student(stored, rounds=("impurity", "term"), places=places).answers()
         texts = {step: typed(value, places) for step, value in answers.items() if step != "best"}
         marks = marked(problem, texts).values()
-        lost.append(sum(1 - mark.credit for mark in marks if mark.verdict == "imprecise"))
+        lost.append(sum(1 - mark.credit for mark in marks))
     assert set(lost) <= {0, 0.5}
     assert 0.5 in lost
+
+
+@pytest.mark.parametrize(
+    ("splits", "settings", "answers"),
+    [
+        (
+            ["(3,10) (10,7)", "(3,7) (10,10)"],
+            {"criterion": "gain-ratio"},
+            {"A.gain": "0.10", "A.ratio": "0.10", "B.gain": "0.03", "B.ratio": "0.03"},
+        ),
+        (
+            "(3,9) (7,7)",
+            {},
+            {"A.child1": "0.38", "A.weight1": "0.46", "A.weight2": "0.54", "A.after": "0.44"},
+        ),
+        (
+            "(2,4) (8,0)",
+            {"criterion": "entropy", "places": 2},
+            {"parent": "0.87", "A.child1": "0.92", "A.weight1": "0.43", "A.after": "0.40"},
+        ),
+        (
+            "(2,2) (3,9)",
+            {},
+            {"parent": "0.42", "A.child2": "0.38", "A.after": "0.42", "A.gain": "0"},
+        ),
+        ("(70,230)", {"criterion": "deviance"}, {"parent": "326"}),
+    ],
+)
+def test_rounded_work_is_no_mistake(splits, settings, answers):
+    checked = splitgain.check(splits, answers, **settings)
+    assert checked.score == checked.out_of - 0.5
+    assert not any(mark.certain for mark in checked.steps.values())
+
+
+def test_another_criterion_is_followed_through_in_its_own_way():
+    answers = {step: typed(v) for step, v in work([[(5, 0), (4, 6)]], None, "ln").items()}
+    marks = splitgain.check(PAIR[0], answers, criterion="deviance").steps.values()
+    assert [mark.mistakes for mark in marks] == [("wrong-criterion",)] * 2 + [()]
 
 
 def test_a_choice_is_read_in_the_sheets_own_words():
@@ -178,6 +216,12 @@ def test_a_choice_is_read_in_the_sheets_own_words():
     for root, second in ("AC", "BC", "CB"):
         marks = marked(problem, {"best": root, "L.best": "the second attribute"})
         assert marks["L.best"].read_as == second
+    (problem,) = drawn("table", form="binary")
+    column = problem.records.attributes[0]
+    first, *others = column.values
+    answers = {"A.subset": f"{{{first}}} vs {{{', '.join(others)}}}"}
+    answers["best"] = f"A: {column.name} ({', '.join(column.values)})"
+    assert [mark.read_as for mark in marked(problem, answers).values()] == [first, "A"]
     (problem,) = drawn("threshold")
     assert len({marked(problem, {"threshold": t})["threshold"].read_as for t in ("D", "4th")}) == 1
 

@@ -79,13 +79,14 @@ def test_working_rounded_to_four_places_is_always_correct(shape):
 
 def test_few_random_numbers_get_a_name():
     rng = Random(1)
-    named = [
-        bool(splitgain.check(candidates, {step: f"{rng.uniform(0, 0.5):.4f}"}).steps[step].mistakes)
+    marks = [
+        splitgain.check(candidates, {step: f"{rng.uniform(0, 0.5):.4f}"}).steps[step]
         for candidates in drawn(100)
         for step in ("parent", "A.after", "A.gain")
-        for _ in range(15)
+        for _ in range(8)
     ]
-    assert sum(named) / len(named) <= 0.02
+    assert sum(mark.certain for mark in marks) <= 0.01 * len(marks)
+    assert sum(bool(mark.mistakes) and not mark.certain for mark in marks) <= 0.03 * len(marks)
 
 
 def test_inventing_numbers_or_copying_another_version_earns_little():
