@@ -13,7 +13,7 @@ from generator.engine.problem import Problem
 from generator.engine.steps import Step, Work
 from generator.engine.terms import Term, equation, term
 from generator.errors import unknown
-from generator.figures.blocks import text_of
+from generator.figures.blocks import Block, text_of
 
 
 class Line(NamedTuple):
@@ -82,9 +82,13 @@ class Solution(Key):
         return list(found)
 
     @cached_property
+    def statement(self) -> list[Block]:
+        return self.problem.statement()
+
+    @cached_property
     def printed_numbers(self) -> list[float]:
         """The decimals that the question itself shows."""
-        text = " ".join([*map(text_of, self.problem.statement()), *self.problem.options])
+        text = " ".join([*map(text_of, self.statement), *self.problem.options])
         return list(map(float, re.findall(r"\d+\.\d+", text)))
 
     @cached_property

@@ -95,8 +95,8 @@ class Mistake(Struct, frozen=True, eq=False):
     variants: tuple[Variant, ...] = ()
     headline: bool = False  # a fair draw also keeps it away from every other mistake
     either_side: bool = False  # its value may lie above the key or below it
-    # For a slip in reading the data: its variants, given a record that some role read.
-    nearby: Callable[[Any], Iterable[Variant]] | None = None
+    # For a slip in reading the data: its variants, given the records that a step's roles read.
+    nearby: Callable[[Sequence[Any]], Iterable[Variant]] | None = None
 
 
 def one_way(id: str, title: str, summary: str, *variant: Any, headline: bool = False) -> Mistake:

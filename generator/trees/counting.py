@@ -9,6 +9,8 @@ from generator.engine.steps import Mistake, Role, Variant, Work
 from generator.text.wording import bracketed, listed
 from generator.trees.nodes import Counts, Split, Tally, tallies, totals
 
+_MOST_COUNTS = 12
+
 
 class Counted(Struct, frozen=True):
     """A candidate's children or, alone, a parent."""
@@ -55,15 +57,17 @@ def _misread(at: Counted, split: Split, *, parent_too: bool) -> Variant:
     return Variant(COUNT, rule, asked=asked, fix="Check the counts", rare=True)
 
 
-def _miscounts(at: object) -> Iterator[Variant]:
-    # Among more counts than hand work has, some miscount would fit almost any number.
-    if not isinstance(at, Counted) or sum(len(node.counts) for node in at.nodes) > 12:
-        return
-    split = tuple(tuple(map(int, node.counts)) for node in at.nodes)
-    for moved in () if at.nodes[0].given else _one_record_out(split):
-        yield _misread(at, moved, parent_too=False)
-        if moved[1:] and totals(moved) != totals(split):
-            yield _misread(at, moved, parent_too=True)
+def _miscounts(records: Sequence[object]) -> Iterator[Variant]:
+    read = {each.place: each for each in records if isinstance(each, Counted)}.values()
+    with_parent = any(len(at.nodes) == 1 for at in read)
+    for at in read:
+        split = tuple(tuple(map(int, node.counts)) for node in at.nodes)
+        # Among more counts than hand work has, some miscount would fit almost any number.
+        if not at.nodes[0].given and sum(map(len, split)) <= _MOST_COUNTS:
+            for moved in _one_record_out(split):
+                yield _misread(at, moved, parent_too=False)
+                if with_parent and moved[1:] and totals(moved) != totals(split):
+                    yield _misread(at, moved, parent_too=True)
 
 
 def _sizes_as_counts(index: int, id: str) -> Variant:

@@ -14,7 +14,7 @@ from grader.typed.readings import Figure
 
 # In units of the last place kept, for each unit of a step's range: the most that rounding on the
 # way can move a result, as in a ratio of small numbers, and the most that it usually does.
-_MOST_DRIFT = 100
+_MOST_DRIFT = 50
 _USUAL_DRIFT = 5
 
 
@@ -67,9 +67,8 @@ class Claim:
         if gap <= margin or gap > margin + drift * self._unit(places):
             return gap <= margin
         for hand in (Hand(places), Hand(places, "major")):
-            if (result := self._by_hand(route, hand)[0]) is not None and abs(
-                self.value - result
-            ) <= margin:
+            result = self._by_hand(route, hand)[0]
+            if result is not None and abs(self.value - result) <= margin:
                 return True
         # Only sound working is worth the search through every other way to round.
         near = route.variant is None and gap <= margin + _USUAL_DRIFT * self._unit(places)

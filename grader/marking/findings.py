@@ -141,10 +141,10 @@ class OwnValues:
         try:
             self.trace[step]
         except UNWORKABLE:
-            self.read: list[str] = []
+            self.inputs: set[str] = set()
         else:
-            inputs = {earlier for inputs in self.trace.inputs.values() for earlier in inputs}
-            self.read = [earlier for earlier in self.usable if earlier in inputs]
+            self.inputs = {earlier for inputs in self.trace.inputs.values() for earlier in inputs}
+        self.read = [earlier for earlier in self.usable if earlier in self.inputs]
 
     @property
     def astray(self) -> bool:

@@ -69,7 +69,11 @@ class Suspects:
         """Those that give the answer, within the tolerance."""
         claim = self._claim
         own = [each for each in self._usual if claim.matches(*each[1:])]
-        if not any(mistake.headline for mistake, *_ in own):  # draws keep that one apart
+        # A rare one is no rival to the headline, which draws keep apart, or to a proven habit.
+        habits = {
+            f.leads[0].mistake for f in self._own.found.values() if f.leads and not f.leads[1:]
+        }
+        if not any(mistake.headline or mistake in habits for mistake, *_ in own):
             own += [each for each in self._rare if claim.matches(*each[1:])]
         if own:
             return [self._lead(e, "exact" if claim.is_exactly(*e[1:]) else "rough") for e in own]
@@ -117,15 +121,11 @@ class Suspects:
 
     def slips(self) -> list[Lead]:
         claim, solution = self._claim, self._claim.solution
-        records: list[Any] = []
-        for record in self._own.trace.records:
-            records += [record] * (record not in records)
         routes = [
             (mistake, Route(self._grounds[0], variant))
             for mistake in solution.mistakes
             if mistake.nearby
-            for record in records
-            for variant in mistake.nearby(record)
+            for variant in mistake.nearby(self._own.trace.records)
         ]
         found = [
             Lead(mistake, "slip", route, value, f"{route.variant.asked}?")

@@ -58,10 +58,7 @@ def _carried(claim: Claim, own: OwnValues) -> Finding | None:
 def _blocked(claim: Claim, own: OwnValues) -> Finding | None:
     """A value that follows from the student's own, where a rule denies it the credit."""
     solution, route = claim.solution, Route(own.given)
-    if all(own.found[step].verdict == "correct" for step in own.given):
-        return None
-    read = [step for step in own.given if step in solution.rests_on(claim.step)]
-    astray = [step for step in read if own.found[step].verdict != "correct"]
+    astray = [s for s in own.given if s in own.inputs and own.found[s].verdict != "correct"]
     unused = [step for step in astray if step not in own.usable]
     zero = zero_shows_no_work(claim.answer) and not claim.value
     if not (unused or (zero and astray)) or not claim.matches(

@@ -70,9 +70,9 @@ class Question:
     def box_for(self, step: Step) -> Box:
         return Box(StepId(self.number, step.id), step.wording or step.label, step.label)
 
-    @cached_property
+    @property
     def statement(self) -> list[Block]:
-        return self.problem.statement()
+        return self.solution.statement
 
     @property
     def task(self) -> str:
