@@ -166,7 +166,7 @@ def found_by_rules(case, problems, seed=0):
     """The share of keys that each rule finds among the options."""
     recipe, found = Recipe(kind=case[0], criterion=case[1], choices=True), Counter()
     for number in range(problems):
-        problem = Dealer(KINDS, seed).deal(recipe, str(number))
+        problem = Dealer(KINDS, f"{seed}{case}").deal(recipe, str(number))
         key = float(Solution(problem).typed(problem.asked[0]))
         values = list(map(float, problem.options))
         found.update({name: chance(rule, values, key) / problems for name, rule in RULES.items()})

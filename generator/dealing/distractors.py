@@ -5,23 +5,25 @@ and where the key stands are drawn apart from each other, so the pattern says no
 """
 
 import math
+from collections.abc import Iterable
 from functools import cached_property
 from random import Random
 
 from msgspec import Struct
 
 from generator.engine.answers import Quantity
-from generator.engine.precision import Precision, is_fraction, is_plain, same, short_decimal
+from generator.engine.precision import Precision, is_fraction, same, short_decimal
 from generator.engine.problem import OPTION_LETTERS
 from generator.engine.solution import Solution
 from generator.engine.steps import Mistake
 
 _MANY = len(OPTION_LETTERS)
 # Distances are on a scale that stretches the ends of the step's range, so that none falls outside.
-_FARTHEST = 0.22  # a mistake beyond this would stand out
-_FARTHEST_HEADLINE = 0.6  # problems are picked so that it lies on each side as often
+_FARTHEST = 0.16  # a mistake beyond this would stand out
+_FARTHEST_HEADLINE = 0.5  # problems are picked so that it lies on each side as often
 _WIDEST_GAP = 0.06  # within a cluster
 _TRIES = 90
+_COARSE = 100  # the largest denominator of a simple fraction
 # A mistake that scales the key by one of these would point at it.
 _TELLING = (2, math.log(2), math.log10(2), math.log(10))
 
@@ -78,8 +80,11 @@ class Distractors:
     @property
     def is_coarse(self) -> bool:
         """Whether the key is so simple a fraction that any number near it would look unlike it."""
-        simple = is_plain(self._key) or is_fraction(100 * self._key, 1)
+        simple = is_fraction(self._key, _COARSE)
         return self._answer.as_fraction and abs(self._key) < 2 and simple
+
+    def is_apart(self, value: float, others: Iterable[float]) -> bool:
+        return all(abs(value - other) > self._gap for other in others)
 
     def suit(self, pattern: Pattern) -> bool:
         """Whether the key has room about it, and the headline mistake can be offered."""
@@ -137,7 +142,7 @@ class Distractors:
                 spread = rng.uniform(-0.8, 1.2) if self._answer.as_fraction else 0
                 grid = max(1, round(exact.denominator * 2**spread))
                 value = round(value * grid) / grid
-            apart = all(abs(value - other) > self._gap for other in taken)
+            apart = self.is_apart(value, taken)
             alike = not strict or self._length(value) == self._length(key)
             if (
                 apart

@@ -8,15 +8,17 @@ from typing import Any, TypeVar
 from msgspec import structs
 
 from generator.dealing.distractors import Distractors, Pattern
+from generator.dealing.drawable import Drawable
 from generator.dealing.recipe import Recipe
 from generator.engine.answers import Quantity
 from generator.engine.precision import Precision
-from generator.engine.problem import OPTION_LETTERS, Problem
+from generator.engine.problem import OPTION_LETTERS
 from generator.engine.solution import Solution
 
 _TRIES = 60
+_ALL_COARSE = 9  # so many simple keys in a row show that there is hardly any other sort
 
-P = TypeVar("P", bound=Problem)
+P = TypeVar("P", bound=Drawable)
 
 
 def posed(problem: P, recipe: Recipe, precision: Precision, rng: Random) -> P:
@@ -33,23 +35,24 @@ def posed(problem: P, recipe: Recipe, precision: Precision, rng: Random) -> P:
 def best_posed(draws: Iterable[P], recipe: Recipe, precision: Precision, rng: Random) -> P | None:
     """The first of some problems that suits its options' pattern, or failing that the last.
 
-    Where all keys are simple fractions, the options are five problems' keys, and any is the one.
+    Where few would suit, the options are five problems' keys, and any of those is the one.
     """
-    pattern, problem = Pattern.drawn(rng), None
-    coarse: dict[str, P] | None = {}
-    for problem in islice(draws, _TRIES):
+    pattern, problem, all_coarse = Pattern.drawn(rng), None, True
+    passed_over: dict[str, P] = {}  # by their keys
+    for tries, problem in enumerate(islice(draws, _TRIES), 1):
         solution, step = Solution(problem, precision.places), problem.sole_step()
         if not isinstance(solution.steps[step].answer, Quantity):
             break
         distractors = Distractors(solution, precision)
         if distractors.suit(pattern):
             return _with(problem, distractors.options(pattern, rng))
-        coarse = coarse if distractors.is_coarse else None
-        if coarse is not None:
-            coarse.setdefault(solution.typed(step), problem)
-            if len(coarse) == len(OPTION_LETTERS):
-                options = sorted(coarse, key=float)
-                return _with(coarse[options[pattern.rank]], options)
+        all_coarse &= distractors.is_coarse
+        if distractors.is_apart(solution.values[step], map(float, passed_over)):
+            passed_over[solution.typed(step)] = problem
+        enough = (all_coarse and tries >= _ALL_COARSE) or not problem.quick_to_draw
+        if enough and len(passed_over) >= len(OPTION_LETTERS):
+            options = sorted(list(passed_over)[: len(OPTION_LETTERS)], key=float)
+            return _with(passed_over[options[pattern.rank]], options)
     return problem and posed(problem, recipe, precision, rng)
 
 

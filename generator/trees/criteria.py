@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial, reduce
 from operator import mul, sub
 
+from msgspec import structs
+
 from generator.engine.answers import Quantity
 from generator.engine.functions import logarithm
 from generator.engine.steps import Mistake, Number, Role, Step, Variant, Work, one_way
@@ -41,7 +43,7 @@ def _error_rate(w: Work, node: Tally) -> Number:
     return 1 - w.largest(shares(w, node))
 
 
-def _wrong_criterion(role: Role[Tally], asked: str, also: Variant | None = None) -> Mistake:
+def _wrong_criterion(role: Role[Tally], asked: str) -> Mistake:
     usual: Iterable[tuple[str, str, Callable[[Work, Tally], Number]]] = (
         ("gini", "the Gini index", _gini),
         ("entropy-2", "entropy", partial(_entropy, base="2")),
@@ -54,7 +56,7 @@ def _wrong_criterion(role: Role[Tally], asked: str, also: Variant | None = None)
         "Used another criterion",
         "Used another criterion than the one asked for.",
         tuple(
-            Variant(role, rule, f"You used {name}", f"Did you use {name}", fix, id, also=also)
+            Variant(role, rule, f"You used {name}", f"Did you use {name}", fix, id)
             for id, name, rule in usual
             if name != asked
         ),
@@ -263,6 +265,12 @@ class Deviance(Summed):
         super().__init__("e")  # whatever the base for entropy
 
     def catalogue(self) -> Sequence[Mistake]:
+        # One who uses another criterion may go on to weight the children, as it does.
+        other, weighting = _wrong_criterion(self.role, self.noun), Variant(ADD, weighted_by_size)
+        weighted = [
+            structs.replace(each, id=f"{each.id}-weighted", rare=True, also=weighting)
+            for each in other.variants
+        ]
         fix = "A deviance is a sum over records, so just add the children's"
         return (
             one_way(
@@ -308,7 +316,7 @@ class Deviance(Summed):
             ),
             *CLASS_MISTAKES,
             *_log_mistakes(self, _deviance),
-            _wrong_criterion(self.role, self.noun, also=Variant(ADD, weighted_by_size)),
+            structs.replace(other, variants=(*other.variants, *weighted)),
             _proportion_for_impurity(self),
         )
 
