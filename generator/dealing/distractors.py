@@ -86,8 +86,11 @@ class Distractors:
     def is_apart(self, value: float, others: Iterable[float]) -> bool:
         return all(abs(value - other) > self._gap for other in others)
 
-    def suit(self, pattern: Pattern) -> bool:
-        """Whether the key has room about it, and the headline mistake can be offered."""
+    def suit(self, pattern: Pattern, *, choosy: bool) -> bool:
+        """Whether the key has room about it, and the headline mistake can be offered.
+
+        Unless it is `choosy`, a problem suits if that mistake gives no possible value.
+        """
         room = _MANY * self._gap
         if self.is_coarse or not (
             self._inside(self._key - room) and self._inside(self._key + room)
@@ -96,7 +99,7 @@ class Distractors:
         made = self._solution.mistakes_at(self._step)
         headline = next((value for mistake, _, value in made if mistake.either_side), None)
         if headline is None or not self._answer.possible(headline) or same(headline, self._key):
-            return True
+            return headline is None or not choosy
         return 0 < pattern.side * self._distance(headline) <= _FARTHEST_HEADLINE
 
     def options(self, pattern: Pattern, rng: Random) -> list[str]:
@@ -127,9 +130,8 @@ class Distractors:
         for _, value in usable:
             if side * (value - key) > 0:
                 return value, self._distance(value)
-        return None, -self._distance(usable[0][1]) if usable else side * rng.uniform(
-            0.06, _FARTHEST
-        )
+        distance = -self._distance(usable[0][1]) if usable else side * rng.uniform(0.04, _FARTHEST)
+        return None, distance
 
     def _filler(self, distance: float, chosen: list[float], rng: Random) -> list[float]:
         """A value near that distance from the key, as round a number as the key is."""

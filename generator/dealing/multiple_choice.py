@@ -44,7 +44,7 @@ def best_posed(draws: Iterable[P], recipe: Recipe, precision: Precision, rng: Ra
         if not isinstance(solution.steps[step].answer, Quantity):
             break
         distractors = Distractors(solution, precision)
-        if distractors.suit(pattern):
+        if distractors.suit(pattern, choosy=not problem.quick_to_draw):
             return _with(problem, distractors.options(pattern, rng))
         all_coarse &= distractors.is_coarse
         if distractors.is_apart(solution.values[step], map(float, passed_over)):
