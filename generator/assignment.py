@@ -28,6 +28,7 @@ MOST_QUESTIONS = 200
 _CHECK_LETTERS = "CDFHJKMNPRTWX"
 
 PaperSize = Literal["a4", "letter"]
+SHEET_FORMATS = ("pdf", "html")
 
 
 class CanvasUser(Struct, frozen=True, forbid_unknown_fields=True):

@@ -76,16 +76,6 @@ def _environment(typst: bool, own_folder: str | None) -> jinja2.Environment:
     return environment
 
 
-def _template(name: str, own_folder: str | None) -> jinja2.Template:
-    return _environment(name.startswith("pdf/"), own_folder).get_template(name)
-
-
 def render(name: str, own_folder: str | None = None, /, **context: object) -> str:
     """Render a template. A file of the same name in `own_folder` takes the built-in one's place."""
-    return _template(name, own_folder).render(context)
-
-
-def preload(*names: str) -> None:
-    """Compile built-in templates ahead of their use."""
-    for name in names:
-        _template(name, None)
+    return _environment(name.startswith("pdf/"), own_folder).get_template(name).render(context)

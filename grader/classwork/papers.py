@@ -143,13 +143,14 @@ def mark_script(
     }
     plain = {str(step): mark.to_dict() for step, mark in marks.items()}
     packed = zlib.compress(msgspec.json.encode(plain), 1)
+    settled = script.seen | {squeezed(str(step)) for step in covered}
     paper = Paper(
         script.person,
         script.version.id,
         total.questions,
         tuple(outcomes),
         unexplained,
-        [item for item in marked.review if item.step not in map(str, covered)],
+        [item for item in marked.review if squeezed(item.step) not in settled],
         marked.notes,
         packed,
         total.extra,

@@ -57,12 +57,19 @@ def page_count(name: str, file: bytes | Path) -> int:
         return count
 
 
-def pages_of(
-    name: str, file: bytes | Path, wanted: Sequence[int] | None = None
-) -> Iterator[ScannedPage]:
-    """All its pages, or those `wanted`, from 0. Given a path, it holds little in memory."""
-    wanted = range(page_count(name, file)) if wanted is None else wanted
-    with _refusing(name), _stream(file) as data:
+def pages_of(name: str, file: bytes | Path, count: int) -> Iterator[ScannedPage]:
+    """Just so many pages, damaged if need be. Given a path, it holds little in memory."""
+    given = 0
+    with suppress(*_DAMAGE, Image.DecompressionBombError):
+        for page in _pages(name, file, range(count)):
+            given += 1
+            yield page
+    for index in range(given, count):
+        yield ScannedPage(f"{name}, page {index + 1}" if count > 1 else name, b"")
+
+
+def _pages(name: str, file: bytes | Path, wanted: Sequence[int]) -> Iterator[ScannedPage]:
+    with _stream(file) as data:
         if _is_pdf(data):
             yield from _pdf_pages(name, file, wanted)
             return

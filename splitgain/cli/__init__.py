@@ -14,7 +14,7 @@ from splitgain.cli.marking import amend, grade, review, term
 from splitgain.cli.solving import check, solve
 from splitgain.cli.studying import deck, practice
 from splitgain.cli.teaching import add, demo, export, worksheet
-from splitgain.runtime.workers import RARE_SWEEPS
+from splitgain.runtime import RARE_SWEEPS
 
 _BAD_INPUT, _INTERRUPTED = 2, 130
 

@@ -14,17 +14,17 @@ class _Listing(click.Option):
     """An option whose help lists the names in a registry, which is loaded only for the help."""
 
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        from generator.assignment import SHEET_FORMATS
         from generator.kinds import KINDS, VARIETIES
         from generator.trees.criteria import CRITERIA
         from splitgain.commands.exams import EXAMS
-        from splitgain.outputs.sheets.files import FORMATS
 
         names: dict[str, Iterable[str]] = {
             "criteria": CRITERIA,
             "kinds": KINDS,
             **{f"{what}s": known for what, known in VARIETIES.items()},
             "exams": EXAMS,
-            "formats": FORMATS,
+            "formats": SHEET_FORMATS,
         }
         self.help = (self.help or "").format(**{key: ", ".join(names[key]) for key in names})
         return super().get_help_record(ctx)

@@ -1,7 +1,9 @@
 """`export`: question banks for Moodle and Canvas."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from functools import partial
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from random import Random
@@ -20,6 +22,7 @@ from generator.settings import Marking
 from splitgain.commands.plan import read_plan
 from splitgain.commands.recipes import (
     MANY_PROBLEMS,
+    WORTH_WORKERS,
     DrawSettings,
     given,
     offers,
@@ -30,14 +33,14 @@ from splitgain.commands.recipes import (
     whole_count,
 )
 from splitgain.outputs.lms import canvas, moodle
-from splitgain.outputs.lms.replies import Pool
-from splitgain.runtime.workers import batched, in_parallel
+from splitgain.outputs.lms.replies import Entry, Pool, items
+from splitgain.runtime.progress import metered
+from splitgain.runtime.workers import Workers, batched
 from splitgain.runtime.written import Written, staged_file
-from templates import preload
 
 MOST_QUESTIONS = 10_000
 _USUAL_QUESTIONS = 30
-_BATCH = 25
+_BATCH = 10
 FORMATS: dict[str, Any] = {"moodle": moodle, "canvas": canvas}
 
 
@@ -69,31 +72,33 @@ def export(
     chosen, form = given({**settings, **more}, (*DrawSettings.__annotations__, *more)), FORMATS[lms]
     bank = _configured(Path(config), chosen, form) if config else _by_kind(chosen, form)
 
-    def items(some: Sequence[tuple[int, Pool, Drawable]]) -> list[Any]:
-        return [
-            form.item(
-                problem, bank.marking, f"{pool.name} {bank.seed}-{n:04d}", pool, bank.formulas
-            )
-            for n, pool, problem in some
-        ]
-
     warnings = list(bank.warnings)
-    with staged_file(Path(path), force, warnings) as new:
+    pools, questions = zip(*bank.questions, strict=True)
+    with (
+        Workers(
+            form.__name__, "generator.engine.exact", wanted=len(pools) >= WORTH_WORKERS
+        ) as workers,
+        staged_file(Path(path), force, warnings) as new,
+    ):
         dealer = Dealer(KINDS, f"{bank.seed}{bank.stream}", bank.marking.precision)
-        pools, questions = zip(*bank.questions, strict=True)
         wanted = places(1, questions)
-        drawn = offers(dealer, wanted, lambda: preload("html/parts.html.j2"))
-        dealt = [
-            (n, pool, dealer.deal(each, place, offers=drawn) if isinstance(each, Recipe) else each)
-            for n, (pool, (place, each)) in enumerate(zip(pools, wanted, strict=True), 1)
+        drawn = offers(dealer, wanted, workers)
+        entries = [
+            Entry(
+                dealer.deal(each, place, offers=drawn) if isinstance(each, Recipe) else each,
+                f"{pool.name} {bank.seed}-{number:04d}",
+                pool,
+            )
+            for number, (pool, (place, each)) in enumerate(zip(pools, wanted, strict=True), 1)
         ]
-        long = len(dealt) > MANY_PROBLEMS
-        made = in_parallel(items, batched(dealt, _BATCH), "Writing", long=long)
+        batches = batched(entries, _BATCH)
+        made = workers.map(partial(items, form.item, bank.marking, bank.formulas), batches)
+        shown = metered(made, len(batches), "Writing", long=len(entries) > MANY_PROBLEMS)
         filled: dict[Pool, list[Any]] = {}
-        for pool, item in zip(pools, (item for some in made for item in some), strict=True):
+        for pool, item in zip(pools, chain.from_iterable(shown), strict=True):
             filled.setdefault(pool, []).append(item)
         form.write(filled, new, title or bank.title)
-    return Written(Path(path), bank.seed, len(dealt), dealer.warnings + warnings)
+    return Written(Path(path), bank.seed, len(entries), dealer.warnings + warnings)
 
 
 def _by_kind(chosen: Mapping[str, Any], form: Any) -> _Bank:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from importlib import import_module
+from functools import partial
 from itertools import cycle, islice
 from os import PathLike
 from pathlib import Path
@@ -18,6 +18,7 @@ from generator.engine.solution import Solution
 from generator.errors import InputError
 from generator.kinds import KINDS
 from generator.kinds.written import WrittenProblem
+from generator.settings import Marking
 from splitgain.commands.course import IDEAS, WHOLE, Drill, course, drills_of
 from splitgain.commands.plan import read_plan
 from splitgain.commands.recipes import (
@@ -28,8 +29,9 @@ from splitgain.commands.recipes import (
     whole_count,
 )
 from splitgain.outputs.cards.faces import Face, Note, idea_face, step_face, whole_face
-from splitgain.outputs.cards.files import FORMATS
-from splitgain.runtime.workers import in_parallel
+from splitgain.outputs.cards.files import FORMATS, Format
+from splitgain.runtime.progress import metered
+from splitgain.runtime.workers import Workers
 from splitgain.runtime.written import Written, format_of, staged_file
 
 MOST_NOTES = 10_000
@@ -144,7 +146,7 @@ def _write(
     paper: str,
     force: bool,
 ) -> Written:
-    form = format_of(path, FORMATS)
+    form = FORMATS[format_of(path, FORMATS)]
     total = whole_count(settings.get("count", usual), MOST_NOTES)
     paper = converted(paper, PaperSize)
     seed, marking = seed_and_marking(settings)
@@ -153,36 +155,40 @@ def _write(
         for identity, subdeck, topic, tag, face in cards[:total]
     ]
     shares = Counter(islice(cycle(drills), total - len(notes)))
-
-    def notes_of(drill: Drill) -> list[Note]:
-        dealer = Dealer(KINDS, f"{seed}/{drill.identity}", marking.precision, thorough=False)
-        topic = drill.topic
-        tags = (
-            drill.recipe.kind,
-            drill.recipe.criterion,
-            drill.mistake or ("step" if drill.step else "whole"),
-        )
-
-        def note(number: int) -> Note:
-            places = (f"{number}/{variant}" for variant in range(form.variants))
-            faces = [_face(dealer, drill, place, marking.places) for place in places]
-            identity = f"{title}/{drill.identity}/{number}".removeprefix("splitgain/")
-            return Note(
-                identity, drill.subdeck, topic, tuple(filter(None, tags)), form.sides(faces, topic)
-            )
-
-        return list(map(note, range(1, shares[drill] + 1)))
-
+    in_order = sorted(shares.items(), key=lambda share: share[0].place)
     warnings: list[str] = []
-    with staged_file(path, force, warnings) as new:
-        import_module("generator.engine.exact")  # once here, and not in each worker
-        in_order = sorted(shares, key=lambda drill: drill.place)
-        drilled = in_parallel(notes_of, in_order, "Writing cards", long=total > _LONG_DECK)
+    with (
+        Workers(__name__, "generator.engine.exact", wanted=len(shares) > 1) as workers,
+        staged_file(path, force, warnings) as new,
+    ):
+        drilled = workers.map(partial(_notes, title, form, seed, marking), in_order)
+        shown = metered(drilled, len(in_order), "Writing cards", long=total > _LONG_DECK)
         # One of each, and then the rest evenly spread, so that no day's new cards are all alike.
-        spread = [(n / len(some), note) for some in drilled for n, note in enumerate(some)]
+        spread = [(n / len(some), note) for some in shown for n, note in enumerate(some)]
         notes += [note for _, note in sorted(spread, key=lambda each: each[0])]
         warnings += form.write(sorted(notes, key=lambda note: note.subdeck), new, title, paper)
     return Written(path, seed, len(notes), warnings)
+
+
+def _notes(
+    title: str, form: Format, seed: int, marking: Marking, share: tuple[Drill, int]
+) -> list[Note]:
+    """A drill's share of the deck."""
+    drill, count = share
+    dealer = Dealer(KINDS, f"{seed}/{drill.identity}", marking.precision, thorough=False)
+    asks = drill.mistake or ("step" if drill.step else "whole")
+    topic, tags = (
+        drill.topic,
+        tuple(filter(None, (drill.recipe.kind, drill.recipe.criterion, asks))),
+    )
+
+    def note(number: int) -> Note:
+        places = (f"{number}/{variant}" for variant in range(form.variants))
+        faces = [_face(dealer, drill, place, marking.places) for place in places]
+        identity = f"{title}/{drill.identity}/{number}".removeprefix("splitgain/")
+        return Note(identity, drill.subdeck, topic, tags, form.sides(faces, topic))
+
+    return list(map(note, range(1, count + 1)))
 
 
 def _face(dealer: Dealer, drill: Drill, place: str, places: int) -> Face:

@@ -12,6 +12,7 @@ from msgspec import Meta, Struct, structs
 from generator.assignment import (
     MOST_QUESTIONS,
     MOST_STUDENTS,
+    SHEET_FORMATS,
     Assignment,
     PaperSize,
     Sheets,
@@ -38,7 +39,6 @@ from splitgain.commands.recipes import (
     shared_out,
     whole_count,
 )
-from splitgain.outputs.sheets.files import FORMATS
 
 _LONGEST = {"title": 200, "instructions": LONGEST_TEXT}
 
@@ -139,8 +139,8 @@ def _plan(settings: dict[str, Any], home: Path) -> Plan:
     # A stored assignment that lacks these two has the other value.
     sheets = record(Sheets, formulas=settings.get("formulas", False))
     marking = record(Marking, corroborate=settings.get("corroborate", True))
-    for name in set(sheets.formats) - set(FORMATS):
-        raise unknown("format", name, FORMATS)
+    for name in set(sheets.formats) - set(SHEET_FORMATS):
+        raise unknown("format", name, SHEET_FORMATS)
     if not sheets.formats or (sheets.fillable and "pdf" not in sheets.formats):
         raise InputError("A fillable handout is a PDF." if sheets.formats else "Name a format.")
     if sheets.scan and (sheets.fillable or "pdf" not in sheets.formats):
@@ -215,9 +215,11 @@ def _normalised(settings: dict[str, Any]) -> dict[str, Any]:
         settings["roster"] = str(settings["roster"])
     if "templates" in settings:
         folder = Path(settings["templates"])
-        if not any(folder.glob("*/*")) or not any((folder / name).exists() for name in FORMATS):
+        if not any(folder.glob("*/*")) or not any(
+            (folder / name).exists() for name in SHEET_FORMATS
+        ):
             raise InputError(
-                f"{folder} has no templates in a folder named {listed(FORMATS, 'or')}."
+                f"{folder} has no templates in a folder named {listed(SHEET_FORMATS, 'or')}."
             )
         settings["templates"] = str(folder.resolve())
     if isinstance(formats := settings.get("formats"), str | list | tuple):

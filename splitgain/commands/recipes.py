@@ -1,9 +1,8 @@
 """The settings that say what to draw. They mean the same in every command."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from importlib import import_module
 from typing import Any, TypedDict
 
 import msgspec
@@ -18,11 +17,12 @@ from generator.settings import Marking
 from generator.text.wording import listed
 from generator.trees.criteria import joined
 from splitgain.commands.exams import exam_named
-from splitgain.runtime.workers import batched, in_parallel
+from splitgain.runtime.progress import metered
+from splitgain.runtime.workers import Workers, batched
 
 MANY_PROBLEMS = 1000  # enough to show progress for
-_WORTH_A_CORE = 30
-_QUICK_DRAWS = 400
+WORTH_WORKERS = 100  # problems
+_BATCH = 10
 
 
 class DrawSettings(TypedDict, total=False):
@@ -173,23 +173,13 @@ def seed_and_marking(settings: Mapping[str, Any]) -> tuple[int, Marking]:
 
 
 def offers(
-    dealer: Dealer, wanted: Sequence[tuple[str, Recipe | Drawable]], warm_up: Callable[[], object]
+    dealer: Dealer, wanted: Sequence[tuple[str, Recipe | Drawable]], workers: Workers
 ) -> Offers:
-    """First draws for these places, on other cores. Meanwhile, what is needed next loads."""
-
-    def load() -> None:
-        import_module("generator.engine.exact")
-        warm_up()
-
-    if len(wanted) < _WORTH_A_CORE:
-        return {}
-    # One worker is through a class's quick draws by the time that sympy has loaded.
-    quick = len(wanted) <= _QUICK_DRAWS and all(
-        kind_of(each).quick_to_draw for _, each in wanted if isinstance(each, Recipe)
-    )
-    batches = batched(wanted, _QUICK_DRAWS if quick else _WORTH_A_CORE)
-    drawn = in_parallel(dealer.offers, batches, "Drawing", load, long=len(wanted) > MANY_PROBLEMS)
-    return {place: problem for some in drawn for place, problem in some.items()}
+    """First draws for these places, which can be shared out since none depends on another."""
+    batches = batched([each for each in wanted if isinstance(each[1], Recipe)], _BATCH)
+    drawn = workers.map(dealer.offers, batches)
+    shown = metered(drawn, len(batches), "Drawing", long=len(wanted) > MANY_PROBLEMS)
+    return {place: problem for some in shown for place, problem in some.items()}
 
 
 def whole_count(count: object, most: int) -> int:

@@ -21,15 +21,16 @@ from generator.dealing.sampling import Dealer, fresh_seed, places
 from generator.errors import InputError
 from generator.kinds import KINDS
 from splitgain.commands.plan import WorksheetSettings, read_plan
-from splitgain.commands.recipes import offers
+from splitgain.commands.recipes import WORTH_WORKERS, offers
 from splitgain.outputs.sheets.collecting import (
     write_blank_answers,
     write_form_questions,
     write_mail_merge,
 )
-from splitgain.outputs.sheets.files import warm_up, write_sheets
+from splitgain.outputs.sheets.files import write_sheets
 from splitgain.runtime.checksums import ANSWERS, RECORD, issued_files, publish_assignment
 from splitgain.runtime.staging import staged
+from splitgain.runtime.workers import Workers
 from splitgain.runtime.written import Written, refuse_to_replace
 
 MOST_PROBLEMS = 200_000
@@ -69,7 +70,7 @@ def worksheet(
             write_form_questions(assignment, new / "form-questions.txt")
             write_record(assignment, new)
 
-        warnings += write_sheets(assignment, new, also=write_the_rest)
+        warnings += write_sheets(assignment, new, meanwhile=write_the_rest)
         warnings += publish_assignment(new, folder)
     return Written(folder, seed, len(people), plan.warnings + warnings, notes)
 
@@ -92,7 +93,8 @@ def dealt(
     dealer = Dealer(KINDS, seed, assignment.marking.precision, issued)
     numbered = list(enumerate(people, len(assignment.versions) + 1))
     wanted = [each for number, _ in numbered for each in places(number, questions)]
-    drawn = offers(dealer, wanted, lambda: warm_up(assignment))
+    with Workers("generator.kinds", wanted=len(wanted) >= WORTH_WORKERS) as workers:
+        drawn = offers(dealer, wanted, workers)
     versions = [
         Version(
             id=version_id(seed, number),

@@ -3,22 +3,23 @@
 import io
 import re
 import threading
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+import typst
 from msgspec import Struct
 
 from generator.errors import InputError
+from splitgain.runtime.workers import cores
 from templates import escaped_for_typst
-
-if TYPE_CHECKING:
-    import typst
 
 # Beyond these, a character may need one of the system's fonts, or have no font at all.
 _UNUSUAL = re.compile(r"[^\x00-\xff“”‘’–—…−≤≥α]")
-_ONE_AT_A_TIME = threading.Lock()  # a compiler serves one thread
+_THIS_THREAD = threading.local()  # a compiler serves one thread
 
 
 class Pdf(Struct, frozen=True):
@@ -26,42 +27,54 @@ class Pdf(Struct, frozen=True):
     unprintable: frozenset[str] = frozenset()
 
 
-@cache
-def _compiler(system_fonts: bool) -> "typst.Compiler":
-    import typst  # late, since a process that has loaded it can't fork workers
+Press = Callable[[str], Future[Pdf]]
 
-    return typst.Compiler(font_paths=typst.Fonts(include_system_fonts=system_fonts))
+
+@cache
+def _fonts(of_the_system: bool) -> typst.Fonts:
+    return typst.Fonts(include_system_fonts=of_the_system)
+
+
+def _compiler(system_fonts: bool) -> typst.Compiler:
+    if not hasattr(_THIS_THREAD, "compiler"):
+        _THIS_THREAD.compiler = cache(lambda system: typst.Compiler(font_paths=_fonts(system)))
+    compiler: typst.Compiler = _THIS_THREAD.compiler(system_fonts)
+    return compiler
 
 
 @cache
 def _has_glyph(character: str) -> bool:
-    from typst import TypstError
-
     # Typst draws a box in silence, except under PDF/A, where a missing glyph is an error.
     probe = f"#set document(date: datetime.today())\n#{escaped_for_typst('x' + character)}"
     try:
-        with _ONE_AT_A_TIME:
-            _compiler(True).compile(probe.encode(), pdf_standards="a-2b")
-    except TypstError:
+        _compiler(True).compile(probe.encode(), pdf_standards="a-2b")
+    except typst.TypstError:
         return False
     return True
 
 
 def typeset(source: str, form: Literal["pdf", "png"] = "pdf") -> Pdf:
     """A character that no font has is printed as its code point."""
-    from typst import TypstError
-
     unusual = set(_UNUSUAL.findall(source))
     missing = frozenset(character for character in unusual if not _has_glyph(character))
     if missing:
         source = source.translate({ord(c): f"[U+{ord(c):04X}]" for c in missing})
     try:
-        with _ONE_AT_A_TIME:
-            data = _compiler(bool(unusual)).compile(source.encode(), format=form, pdf_tags=False)
-    except TypstError as error:
+        data = _compiler(bool(unusual)).compile(source.encode(), format=form, pdf_tags=False)
+    except typst.TypstError as error:
         raise InputError(f"A PDF template can't be typeset: {error.message}.") from None
     assert isinstance(data, bytes)
     return Pdf(data, missing)
+
+
+@contextmanager
+def printing_press() -> Iterator[Press]:
+    """Typesets on every core, while the caller writes the next source: Typst releases the GIL."""
+    threads = ThreadPoolExecutor(cores())
+    try:
+        yield lambda source: threads.submit(typeset, source)
+    finally:
+        threads.shutdown(cancel_futures=True)
 
 
 def font_warnings(unprintable: Iterable[str]) -> list[str]:

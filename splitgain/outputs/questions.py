@@ -219,6 +219,10 @@ class Sheet:
         ]
 
     @property
+    def solutions(self) -> list[Solution]:
+        return [question.solution for question in self.questions]
+
+    @property
     def keyed(self) -> list[Question]:
         return [question for question in self.questions if not question.is_written]
 

@@ -1,16 +1,21 @@
 """How a long job shows its progress. It shows none unless the caller has said how."""
 
-from collections.abc import Callable, Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, TypeVar
 
-# Given a job's results, their number and a label, it yields the same results.
+T = TypeVar("T")
+
+# Given a job's parts, their number and a label, it yields the same parts.
 Meter = Callable[[Iterable[Any], int, str], AbstractContextManager[Iterable[Any]]]
 
-
-def unseen(results: Iterable[Any], *_: object) -> AbstractContextManager[Iterable[Any]]:
-    return nullcontext(results)
+METER: ContextVar[Meter | None] = ContextVar("meter", default=None)
 
 
-METER: ContextVar[Meter] = ContextVar("meter", default=unseen)
+def metered(parts: Iterable[T], total: int, label: str, *, long: bool) -> Iterator[T]:
+    if long and (meter := METER.get()):
+        with meter(parts, total, label) as shown:
+            yield from shown
+    else:
+        yield from parts

@@ -1,117 +1,133 @@
-"""Spreads a long job over the processor's cores, and shows its progress."""
+"""Shares a long job with other interpreters, in the same way on every system.
+
+`multiprocessing` won't do: it would run the caller's script again in each worker, and leave this
+process idle while they start.
+"""
 
 import gc
 import os
-import signal
+import pickle
 import sys
-import threading
-import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import closing, contextmanager
-from typing import TYPE_CHECKING, Any, TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from importlib import import_module
+from subprocess import DEVNULL, PIPE, Popen
+from typing import IO, Any, Self, TypeVar
 
-from generator.errors import InputError
-from splitgain.runtime.progress import METER, unseen
-
-if TYPE_CHECKING:
-    from concurrent.futures import Executor
+from splitgain.runtime import RARE_SWEEPS
 
 T = TypeVar("T")
 R = TypeVar("R")
 
-# Allocations between sweeps of the collector. These jobs make many objects and few cycles.
-RARE_SWEEPS = 100_000
-_MOST_WORKERS = 4
-_STOPS = {signal.SIGINT, signal.SIGTERM}
-_job: Callable[[int], Any]
+_MOST_CORES = 4
+_IN_HAND = 3  # batches, so that a worker never waits for its next
 
 
-def in_parallel(
-    work: Callable[[T], R],
-    batches: Sequence[T],
-    label: str,
-    meanwhile: Callable[[], object] | None = None,
-    *,
-    long: bool,
-) -> Generator[R, None, None]:
-    """`work` on each batch, in order. While workers do it, this process does `meanwhile`.
-
-    A `long` job shows its progress.
-    """
-    results, meter = _results(work, batches, meanwhile), METER.get() if long else unseen
-    with closing(results), meter(results, len(batches), label) as shown:
-        yield from shown
+def cores() -> int:
+    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(_MOST_CORES, allowed or 1)
 
 
 def batched(items: Sequence[T], size: int) -> list[Sequence[T]]:
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 
-def _workers() -> int:
-    """Forking needs no pickling or start-up, but a fork loses threads: Python's, and Typst's."""
-    if sys.platform != "linux" or threading.active_count() > 1 or "typst" in sys.modules:
-        return 1
-    from multiprocessing import current_process
+class Workers:
+    """If they are `wanted`, one for each other core. Each joins in once it has loaded `modules`."""
 
-    if current_process().daemon:  # it may have no children
-        return 1
-    return min(_MOST_WORKERS, len(os.sched_getaffinity(0)))
+    def __init__(self, *modules: str, wanted: bool) -> None:
+        # A program that was frozen into one file has no interpreter to start.
+        possible = sys.executable and not hasattr(sys, "frozen")
+        self._workers: list[_Worker] = []
+        with suppress(OSError):
+            for _ in range(cores() - 1 if wanted and possible else 0):
+                self._workers.append(_Worker(modules))
 
+    def __enter__(self) -> Self:
+        return self
 
-@contextmanager
-def _pool(workers: int, job: Callable[[int], Any]) -> Iterator["Executor"]:
-    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-    from multiprocessing import get_context
+    def __exit__(self, *_: object) -> None:
+        for worker in self._workers:
+            worker.stop()
 
-    pool = ProcessPoolExecutor(workers, get_context("fork"), _start, (job, os.getpid()))
-    try:
-        yield pool
-    except BrokenExecutor:
-        raise InputError(
-            "A worker process was killed, perhaps for want of memory. Nothing was changed."
-        ) from None
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _results(
-    work: Callable[[T], R], batches: Sequence[T], meanwhile: Callable[[], object] | None
-) -> Generator[R, None, None]:
-    if len(batches) + bool(meanwhile) < 2 or (workers := _workers()) < 2:
-        yield from map(work, batches)
-        return
-    with _pool(min(workers, len(batches)), lambda index: work(batches[index])) as pool:
-        # The first submission forks, and Python would swallow an interrupt that came during that.
-        held = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
-        try:
-            futures = deque(pool.submit(_run, index) for index in range(len(batches)))
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, held)
-        if meanwhile:
-            meanwhile()
-        while futures:
-            yield futures.popleft().result()
+    def map(self, work: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
+        """`work` on each batch, in order. Both are pickled, and a batch may be worked twice."""
+        turns: deque[tuple[Future[R], Callable[[], R]]] = deque()
+        for batch in batches:
+            job = partial(work, batch)
+            free = next((worker for worker in self._workers if worker.has_room), None)
+            turns.append((free.submit(job) if free else _done(job()), job))
+            while turns and turns[0][0].done():
+                yield _result(*turns.popleft())
+        while turns:
+            yield _result(*turns.popleft())
 
 
-def _start(job: Callable[[int], Any], parent: int) -> None:
-    global _job
-    _job = job
-    # Ctrl-C stays blocked here: the parent winds the job up.
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGTERM})
-    gc.freeze()  # sweeping the parent's objects would copy their pages
+def _done(result: R) -> Future[R]:
+    future: Future[R] = Future()
+    future.set_result(result)
+    return future
+
+
+def _result(future: Future[R], job: Callable[[], R]) -> R:
+    """A worker ends on any error. Its job is then done here, where a real one is raised again."""
+    return job() if future.exception() else future.result()
+
+
+class _Worker:
+    def __init__(self, modules: Sequence[str]) -> None:
+        self._process = Popen(
+            [sys.executable, "-P", "-m", __name__, *modules],
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=DEVNULL,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
+        )
+        assert self._process.stdin and self._process.stdout
+        self._jobs, self._results = self._process.stdin, self._process.stdout
+        self._sender, self._receiver = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        # It begins with a word to say that it is ready, and until then it counts as busy.
+        self._latest = deque([self._receiver.submit(pickle.load, self._results)], _IN_HAND)
+
+    @property
+    def has_room(self) -> bool:
+        return self._latest[0].done() and not self._latest[0].exception()
+
+    def submit(self, job: Callable[[], R]) -> Future[R]:
+        self._sender.submit(_send, pickle.dumps(job), self._jobs)
+        self._latest.append(self._receiver.submit(pickle.load, self._results))
+        return self._latest[-1]
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self._sender.shutdown()
+        self._receiver.shutdown()
+        self._results.close()
+        with suppress(OSError):  # of what it had yet to read
+            self._jobs.close()
+
+
+def _send(data: bytes, pipe: IO[bytes]) -> None:
+    pipe.write(data)
+    pipe.flush()
+
+
+def _serve(modules: Iterable[str]) -> None:
+    """It ends when its input does, so it can't outlive the process that started it."""
     gc.set_threshold(RARE_SWEEPS)
-    os.environ["RAYON_NUM_THREADS"] = "1"  # Typst's own threads would only contend
-    threading.Thread(target=_watch, args=(parent,), daemon=True).start()
+    results, sys.stdout = sys.stdout.buffer, sys.stderr
+    for module in modules:
+        import_module(module)
+    result: Any = None
+    with ThreadPoolExecutor(1) as sender:
+        while True:
+            sender.submit(_send, pickle.dumps(result), results)
+            result = pickle.load(sys.stdin.buffer)()
 
 
-def _watch(parent: int) -> None:
-    """A worker whose parent was killed outright would otherwise wait for ever."""
-    while os.getppid() == parent:
-        time.sleep(1)
-    os._exit(1)
-
-
-def _run(index: int) -> Any:
-    return _job(index)
+if __name__ == "__main__":
+    _serve(sys.argv[1:])

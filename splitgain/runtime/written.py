@@ -4,18 +4,15 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
 
 from msgspec import Struct
 
 from generator.errors import InputError
 from generator.text.wording import listed
 from splitgain.runtime.staging import checksum, install, staged
-
-T = TypeVar("T")
 
 
 class Written(Struct, frozen=True):
@@ -67,10 +64,10 @@ def file_stem(*parts: str) -> str:
     return stem.encode(encoding, "ignore")[:100].decode(encoding, "ignore")
 
 
-def format_of(path: Path, formats: Mapping[str, T]) -> T:
+def format_of(path: Path, formats: Collection[str]) -> str:
     """The one of `formats` that a file's ending names."""
     if (ending := path.suffix.lower()[1:]) not in formats:
         raise InputError(
             f"{path.name}: The name must end in {listed((f'.{e}' for e in formats), 'or')}."
         )
-    return formats[ending]
+    return ending

@@ -25,12 +25,13 @@ from grader.scans import pages, readings
 from grader.scans.likeness import in_this_hand
 from grader.scans.network import CLASSES, WEIGHTS
 from grader.scans.numbers import Range, likeliest
-from grader.scans.pages import ScannedPage, decoded, pages_of
+from grader.scans.pages import ScannedPage, decoded, page_count, pages_of
 from grader.scans.pile import sorted_pile
 from grader.scans.reader import form_of, read_page
 from grader.scans.readings import BoxReading, OtherPage, ReadPage, stands_alone
 from splitgain.commands.folder import load_assignment
-from splitgain.outputs.sheets.answer_sheet import answer_sheet_pdf
+from splitgain.outputs.pdf import typeset
+from splitgain.outputs.sheets.answer_sheet import answer_sheet_source
 from splitgain.outputs.simulated.pen import FINENESS, FORMS, Style, add, draw, drawn
 from splitgain.outputs.simulated.scans import (
     fill,
@@ -58,7 +59,7 @@ def issue(folder, **settings):
     versions = assignment.versions
     problems, paper = [version.problems for version in versions], assignment.sheets.paper
     sheet = new_answer_sheet(assignment.title, problems, paper, assignment.marking)
-    pdf = answer_sheet_pdf(assignment, versions[0], sheet).data
+    pdf = typeset(answer_sheet_source(assignment, versions[0], sheet)).data
     return SimpleNamespace(
         folder=folder,
         assignment=assignment,
@@ -158,7 +159,7 @@ def test_a_file_of_several_pages(quiz, written, form, mode, options):
     )
     back = Image.new(mode, front.size, "white")
     back.save(data := io.BytesIO(), form, save_all=True, append_images=[front], **options)
-    blank, page = (read_page(quiz.form, each) for each in pages_of("pile", data.getvalue()))
+    blank, page = (read_page(quiz.form, each) for each in pages_of("pile", data.getvalue(), 2))
     assert (blank.sort, blank.source, page.source) == (
         "passed-over",
         "pile, page 1",
@@ -176,7 +177,7 @@ def test_heic_and_unusual_pngs_are_decoded():
         encoded(halves.astype(np.uint16) * 257, ".png"),
         encoded(ink_on_nothing, ".png"),
     ):
-        (page,) = pages_of("photo", file)
+        (page,) = pages_of("photo", file, 1)
         assert np.abs(decoded(page).astype(int) - halves).mean() < 3
 
 
@@ -185,19 +186,19 @@ def test_heic_and_unusual_pngs_are_decoded():
 )
 def test_a_file_that_is_no_scan_is_refused(data):
     with pytest.raises(InputError, match=r"^notes: It can't be opened"):
-        list(pages_of("notes", data))
+        page_count("notes", data)
 
 
 def test_limits_are_kept_before_a_page_is_decoded(monkeypatch):
     Image.new("1", (9000, 9000)).save(huge := io.BytesIO(), "PNG")
     with pytest.raises(InputError, match="limit of 70,000,000 pixels"):
-        next(pages_of("huge", huge.getvalue()))
+        page_count("huge", huge.getvalue())
     monkeypatch.setattr(pages, "MOST_PAGES", 2)
     small = Image.new("L", (8, 8))
     for form in ("PDF", "TIFF"):
         small.save(data := io.BytesIO(), form, save_all=True, append_images=[small] * 2)
         with pytest.raises(InputError, match="limit of 2 pages"):
-            next(pages_of("long", data.getvalue()))
+            page_count("long", data.getvalue())
 
 
 def test_question_pages_and_oddities_are_passed_over(quiz):
@@ -331,7 +332,9 @@ def test_a_pile_is_sorted_into_scripts(exam):
         (second, {"student": "633", "Q1.A.n1_1": "7"}),
     ]
     scan = simulated_scan(exam.assignment, exam.sheet, scripts, Random(4))
-    job = pickle.loads(pickle.dumps((read_page, exam.form, list(pages_of("scan.pdf", scan)))))
+    job = pickle.loads(
+        pickle.dumps((read_page, exam.form, list(pages_of("scan.pdf", scan, page_count("", scan)))))
+    )
     found = pickle.loads(pickle.dumps([job[0](job[1], page) for page in job[2]]))
     assert len(found) == 6
     lost, blank = OtherPage("a", "unplaced", "", b""), OtherPage("b", "passed-over", "", b"")

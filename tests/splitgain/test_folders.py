@@ -3,14 +3,11 @@
 import os
 import resource
 import shutil
-import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import openpyxl
-import psutil
 import pytest
 
 import splitgain
@@ -183,14 +180,3 @@ def test_a_full_disk_gets_one_message_and_leaves_nothing(arguments, room):
         text=True,
     )
     assert (run.returncode, run.stderr.count("\n"), list(Path().iterdir())) == (2, 1, []), run
-
-
-def test_a_killed_worker_gets_one_message(spawn):
-    run = spawn("worksheet", "a", "--versions", 90)
-    while not list(Path("a").glob(".*/new/handouts")) or not psutil.Process(run.pid).children():
-        assert run.poll() is None
-        time.sleep(0.01)
-    psutil.Process(run.pid).children()[0].send_signal(signal.SIGKILL)
-    error = run.communicate()[1]
-    assert (run.returncode, error.count("\n"), "worker" in error) == (2, 1, True), error
-    assert not Path("a").exists()

@@ -97,7 +97,7 @@ class Desk:
         papers = [
             self.papers[script.person.key]
             if self.scripts.get(script.person.key) == script
-            else work.mark_one(script, self.sheet(script.version.id))[0]
+            else work.mark_one(script, self.sheet(script.version.id))
             for script in work.ruled.scripts
         ]
         fresh = [paper for paper in papers if paper is not self.papers.get(paper.student)]

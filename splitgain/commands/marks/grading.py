@@ -14,9 +14,8 @@ from generator.text.wording import listed
 from grader.classwork.decisions import read_decisions
 from grader.classwork.identity import spelling_free
 from grader.classwork.overrides import interpreted
-from grader.classwork.papers import Paper
 from grader.classwork.results import Results
-from grader.classwork.scripts import Script, own_pictures
+from grader.classwork.scripts import Script
 from grader.intake.submissions import Item
 from splitgain.commands.folder import load_assignment, load_results, paths_of
 from splitgain.commands.marks.kept import (
@@ -28,16 +27,14 @@ from splitgain.commands.marks.kept import (
     load_records,
     read_kept,
 )
-from splitgain.commands.marks.marking import Classwork, Marks
+from splitgain.commands.marks.marking import Classwork
 from splitgain.outputs.gradebooks import write_gradebooks, write_results
-from splitgain.outputs.questions import Sheet
-from splitgain.outputs.reports import class_report, feedback_page
+from splitgain.outputs.reports import class_report
 from splitgain.outputs.returns import write_returns
 from splitgain.outputs.sheets.collecting import write_mail_merge
 from splitgain.runtime.checksums import KEPT_INDEX, OVERRIDES, publish_marks
 from splitgain.runtime.staging import staged
 from splitgain.runtime.written import file_stem
-from templates import preload
 
 
 def grade(
@@ -83,17 +80,8 @@ def write_graded(work: Classwork, kept: Kept, folder: Path, new: Path) -> Result
     assignment, scripts, graded = work.assignment, work.ruled.scripts, new / "graded"
     pages = _page_names(scripts)
     paths = {student: graded / "feedback" / name for student, name in pages.items()}
-
-    by_student = {script.person.key: script for script in scripts}
-
-    def write_feedback(sheet: Sheet, paper: Paper, marks: Marks) -> None:
-        pictures = own_pictures(by_student[paper.student], work.overrides)
-        page = feedback_page(assignment, sheet, paper, marks, work.overrides.voided, pictures)
-        paths[paper.student].write_bytes(page.encode())
-
     (graded / "feedback").mkdir(parents=True)
-    preload("html/parts.html.j2", "html/page.html.j2", "html/feedback.html.j2")
-    results = work.mark_all(write_feedback)
+    results = work.mark_all(paths)
     reason = "The upload may be another student's, so the zip leaves this feedback out."
     for student in write_returns(scripts, set(results.pending), paths, graded):
         results.notes.append(Item(student, "feedback", reason))

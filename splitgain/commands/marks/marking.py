@@ -1,17 +1,15 @@
 """The one path from answers and decisions to marks, which `grade` and the desk both take."""
 
-import math
-from array import array
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from importlib import import_module
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import chain
+from pathlib import Path
 
 from msgspec import structs
 
-from generator.assignment import Assignment, Version
-from generator.engine.answers import Quantity
+from generator.assignment import Assignment
 from generator.engine.precision import tidy
-from generator.engine.steps import StepId
 from generator.errors import at_place
 from grader.classwork.copying import Keyring, Resemblance
 from grader.classwork.decisions import read_decisions
@@ -19,24 +17,19 @@ from grader.classwork.overrides import Overrides, interpreted
 from grader.classwork.papers import Paper, mark_script
 from grader.classwork.results import Results, open_items, pending
 from grader.classwork.rulings import Register, Ruled, with_rulings
-from grader.classwork.scripts import Script, Sorted, sort_scripts
+from grader.classwork.scripts import Script, Sorted, own_pictures, sort_scripts
 from grader.intake.entered import read_entered
 from grader.intake.submissions import Intake, Submission
-from grader.marking.marker import Mark
 from splitgain.commands.marks.kept import Records
+from splitgain.commands.marks.lots import Feedback, Lot, mark_lots
 from splitgain.outputs.gradebooks import left_out_of_moodle
 from splitgain.outputs.questions import Sheet
 from splitgain.runtime.checksums import OVERRIDES
-from splitgain.runtime.workers import batched, in_parallel
+from splitgain.runtime.progress import metered
+from splitgain.runtime.workers import Workers, batched
 
-_BATCH = 20
-_LONG_JOB = 200  # students
-
-Marks = Mapping[StepId, Mark]
-# What else to do with each paper, while its marks are at hand.
-Visitor = Callable[[Sheet, Paper, Marks], object]
-_Lot = tuple[Version, Sequence[Script]]
-_Keys = dict[str, Sequence[float]]
+# In students.
+_BATCH, _LOT, _WORTH_WORKERS, _LONG_JOB = 5, 20, 40, 200
 
 
 class Classwork:
@@ -74,37 +67,39 @@ class Classwork:
             self.register = Register([script.person for script in self.found.scripts], absent)
         self.ruled: Ruled = with_rulings(self.found, self.register, self.overrides)
 
-    def mark_one(self, script: Script, sheet: Sheet) -> tuple[Paper, Marks]:
-        solutions = [question.solution for question in sheet.questions]
-        overrides = self.overrides
-        paper, marks = mark_script(script, solutions, self.assignment.marking, overrides.voided)
-        waiting = [item for item in paper.review if not overrides.settles(item)]
-        return structs.replace(paper, review=waiting), marks
+    def mark_one(self, script: Script, sheet: Sheet) -> Paper:
+        marking, voided = self.assignment.marking, self.overrides.voided
+        return mark_script(script, sheet.solutions, marking, voided)[0]
 
-    def mark_all(self, visit: Visitor = lambda *_: None) -> Results:
+    def mark_all(self, pages: Mapping[str, Path] | None = None) -> Results:
+        """Given `pages`, by student, it writes each one's feedback there."""
         assignment, scripts = self.assignment, self.ruled.scripts
-
-        def mark(lots: Sequence[_Lot]) -> tuple[list[Paper], _Keys]:
-            papers, keys = [], {}
-            for version, lot in lots:
-                sheet = Sheet(assignment, version)
-                for script in lot:
-                    paper, marks = self.mark_one(script, sheet)
-                    visit(sheet, paper, marks)
-                    papers.append(paper)
-                keys[version.id] = _quantities(sheet)
-            return papers, keys
-
-        import_module("generator.engine.exact")  # once here, and not in each worker
-        marked: dict[str, Paper] = {}
-        keys: _Keys = {}
-        batches = _batches(assignment, scripts)
-        for papers, more in in_parallel(mark, batches, "Marking", long=len(scripts) > _LONG_JOB):
-            marked |= {paper.student: paper for paper in papers}
-            keys |= more
-        papers = [marked[script.person.key] for script in scripts]
+        mark = partial(mark_lots, structs.replace(assignment, versions=()), self.overrides.voided)
+        wanted, long = len(scripts) >= _WORTH_WORKERS, len(scripts) > _LONG_JOB
+        with Workers(mark_lots.__module__, "generator.engine.exact", wanted=wanted) as workers:
+            batches = self._batches(pages)
+            marked = metered(workers.map(mark, batches), len(batches), "Marking", long=long)
+            lots = list(chain.from_iterable(marked))
+        by_student = {paper.student: paper for lot in lots for paper in lot.papers}
+        papers = [by_student[script.person.key] for script in scripts]
+        keys = {lot.version: lot.keys for lot in lots}
         self.keyring = Keyring(assignment.steps, keys, assignment.marking.margin)
         return self.results(papers, list(self.keyring.resemblances(papers, len(papers))))
+
+    def _batches(self, pages: Mapping[str, Path] | None) -> list[Sequence[Lot]]:
+        """An unused version is a lot too, since it has keys to copy."""
+        scripts = self.ruled.scripts
+        by_version = defaultdict[str, list[tuple[Script, Feedback | None]]](list)
+        for script in scripts:
+            pictures = own_pictures(script, self.overrides)
+            feedback = Feedback(pages[script.person.key], pictures) if pages else None
+            by_version[script.version.id].append((script, feedback))
+        lots = [
+            Lot(version, some)
+            for version in self.assignment.versions
+            for some in batched(by_version[version.id], _LOT) or [[]]
+        ]
+        return batched(lots, max(1, _BATCH * len(lots) // max(len(scripts), len(lots))))
 
     def results(self, papers: list[Paper], copying: list[Resemblance]) -> Results:
         absent, voided = self.found.absent, self.overrides.voided
@@ -129,28 +124,3 @@ class Classwork:
             out_of,
             self.ruled.zeroed,
         )
-
-
-def _batches(assignment: Assignment, scripts: Sequence[Script]) -> list[Sequence[_Lot]]:
-    """Scripts by version, so that each is solved once. Unused versions have keys to copy too."""
-    by_version: dict[str, list[Script]] = defaultdict(list)
-    for script in scripts:
-        by_version[script.version.id].append(script)
-    lots: list[_Lot] = [
-        (version, lot)
-        for version in assignment.versions
-        for lot in batched(by_version[version.id], _BATCH) or [[]]
-    ]
-    return batched(lots, max(1, _BATCH * len(lots) // max(len(scripts), len(lots))))
-
-
-def _quantities(sheet: Sheet) -> Sequence[float]:
-    solutions = [question.solution for question in sheet.questions]
-    return array(
-        "d",
-        (
-            each.values[step] if isinstance(each.steps[step].answer, Quantity) else math.nan
-            for each in solutions
-            for step in each.problem.asked
-        ),
-    )

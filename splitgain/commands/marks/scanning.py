@@ -1,7 +1,7 @@
 """Reads scans on all cores, and only once: what was read is kept beside their copies."""
 
-from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -9,16 +9,15 @@ from msgspec import structs
 
 from generator.answer_sheet import AnswerSheet
 from generator.assignment import Assignment
-from generator.errors import InputError
 from grader.intake.files import with_upload
 from grader.intake.paper import handed_in
 from grader.intake.submissions import Intake, ScanFile
 from grader.scans.readings import OtherPage, ReadPage
 from splitgain.runtime.checksums import READINGS
-from splitgain.runtime.workers import batched, in_parallel
+from splitgain.runtime.progress import metered
+from splitgain.runtime.workers import Workers
 
-_PAGES_AT_A_TIME = 16
-_LONG_PILE = 60  # pages
+_FEW_PAGES, _LONG_PILE = 3, 60
 
 _Readings = dict[str, list[ReadPage | OtherPage]]  # by a file's key
 
@@ -49,27 +48,16 @@ def _stored(folder: Path) -> _Readings:
 
 
 def _read(files: dict[str, ScanFile], assignment: Assignment, sheet: AnswerSheet) -> _Readings:
-    from grader.scans.pages import pages_of
-    from grader.scans.reader import form_of, read_page
-
-    form = form_of(sheet, assignment.versions)
-
-    def read(part: tuple[str, Sequence[int]]) -> list[ReadPage | OtherPage]:
-        file, wanted = files[part[0]], part[1]
-        try:
-            return [read_page(form, page) for page in pages_of(file.name, file.load(), wanted)]
-        except InputError as error:
-            return [OtherPage(file.name, "damaged", str(error), b"")]
-
-    parts = [
-        (key, wanted)
-        for key, file in files.items()
-        for wanted in batched(range(file.pages), _PAGES_AT_A_TIME)
-    ]
-    long = sum(file.pages for file in files.values()) > _LONG_PILE
+    total = sum(file.pages for file in files.values())
     readings: _Readings = {key: [] for key in files}
-    for (key, _), pages in zip(
-        parts, in_parallel(read, parts, "Reading scans", long=long), strict=True
-    ):
-        readings[key] += pages
+    with Workers("grader.scans.reader", wanted=total > _FEW_PAGES) as workers:
+        from grader.scans.pages import pages_of
+        from grader.scans.reader import form_of, read_page
+
+        pages = (page for f in files.values() for page in pages_of(f.name, f.load(), f.pages))
+        read = workers.map(partial(read_page, form_of(sheet, assignment.versions)), pages)
+        keys = (key for key, file in files.items() for _ in range(file.pages))
+        shown = metered(read, total, "Reading scans", long=total > _LONG_PILE)
+        for key, page in zip(keys, shown, strict=True):
+            readings[key].append(page)
     return readings

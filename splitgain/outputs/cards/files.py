@@ -13,17 +13,18 @@ from msgspec import Struct
 from generator.errors import InputError
 from generator.figures.blocks import Block, Drawing, Gallery, Table
 from splitgain.outputs.cards.faces import Face, Note
-from splitgain.outputs.pdf import Pdf, font_warnings, join, typeset
+from splitgain.outputs.pdf import font_warnings, join, printing_press
 from splitgain.outputs.tables import write_csv
 from splitgain.outputs.terminal import blocks_text
-from splitgain.runtime.workers import batched, in_parallel
+from splitgain.runtime.progress import metered
+from splitgain.runtime.workers import batched
 from templates import render
 
 # Stored in users' collections. With another id or other fields, a re-import would update nothing.
 MODEL_ID = 1_730_915_542
 FIELDS = ("Id", "Topic", "Front", "Back")
 _INDENT = re.compile(r"(?:^|(?<=^  )|(?<=^    ))  ")  # a level of a tree's outline
-_PAGES_AT_A_TIME = 10
+_PAGES_AT_A_TIME = 5
 _CARDS_ON_A_PAGE = 8
 
 
@@ -122,11 +123,10 @@ def printed_sides(faces: Sequence[Face], topic: str) -> tuple[str, str]:
 
 
 def write_printed(notes: Sequence[Note], path: Path, title: str, paper: str) -> list[str]:
-    def set_pages(some: Sequence[Sequence[Note]]) -> Pdf:
-        return typeset(render("pdf/cards.typ.j2", pages=some, title=title, paper=paper))
-
     pages = batched(batched(notes, _CARDS_ON_A_PAGE), _PAGES_AT_A_TIME)
-    parts = list(in_parallel(set_pages, pages, "Typesetting", long=len(notes) > 500))
+    with printing_press() as press:
+        due = [press(render("pdf/cards.typ.j2", pages=p, title=title, paper=paper)) for p in pages]
+        parts = [pdf.result() for pdf in metered(due, len(due), "Typesetting", long=len(due) > 12)]
     join([part.data for part in parts], path)
     return font_warnings(frozenset().union(*(part.unprintable for part in parts)))
 

@@ -11,12 +11,11 @@ from msgspec import Struct, structs
 
 from generator.dealing.drawable import Drawable
 from generator.dealing.recipe import Recipe
-from generator.engine.problem import Problem
 from generator.errors import InputError
 from generator.figures.blocks import Drawing
 from generator.kinds.shared.scored import ScoredProblem
 from generator.settings import Marking
-from splitgain.outputs.lms.replies import Pool, number_key, replies, wrong_numbers, xml_file
+from splitgain.outputs.lms.replies import Entry, Pool, number_key, replies, wrong_numbers, xml_file
 from splitgain.outputs.pdf import typeset
 from splitgain.outputs.questions import Question
 from templates import render
@@ -35,9 +34,9 @@ def _ident(*parts: object) -> str:
     return "g" + sha256(repr(parts).encode()).hexdigest()[:32]
 
 
-def item(problem: Problem, marking: Marking, name: str, pool: Pool, formulas: bool) -> Packed:
-    step = problem.sole_step()  # an item has one blank
-    problem = structs.replace(problem, asked=(step,))
+def item(entry: Entry, marking: Marking, formulas: bool) -> Packed:
+    step = entry.problem.sole_step()  # an item has one blank
+    problem = structs.replace(entry.problem, asked=(step,))
     question = Question(problem, marking, single=True, formulas=formulas)
     pictures: dict[str, bytes] = {}
 
@@ -57,14 +56,14 @@ def item(problem: Problem, marking: Marking, name: str, pool: Pool, formulas: bo
     mistakes = list(wrong_numbers(question, step, float(margin))) if typed else []
     xml = render(
         "lms/canvas-item.xml.j2",
-        ident=_ident(name, question.problem),
-        name=name,
+        ident=_ident(entry.name, question.problem),
+        name=entry.name,
         text=render("lms/question.html.j2", question=question, gaps=(), picture=picture),
         solution=render("lms/solution.html.j2", question=question, tex=False, picture=picture),
         mistakes=render("lms/mistakes.html.j2", mistakes=mistakes),
         options=options,
         written=question.is_written,
-        points=pool.points,
+        points=entry.pool.points,
         key=f"{key:f}",
         low=f"{key - margin:f}",
         high=f"{key + margin:f}",

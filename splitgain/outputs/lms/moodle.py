@@ -7,11 +7,10 @@ from markupsafe import Markup
 
 from generator.dealing.drawable import Drawable
 from generator.dealing.recipe import Recipe
-from generator.engine.problem import Problem
 from generator.errors import InputError
 from generator.kinds import kind_of
 from generator.settings import Marking
-from splitgain.outputs.lms.replies import Pool, number_key, replies, wrong_numbers, xml_file
+from splitgain.outputs.lms.replies import Entry, Pool, number_key, replies, wrong_numbers, xml_file
 from splitgain.outputs.questions import Question
 from templates import render
 
@@ -44,14 +43,14 @@ def _gap(question: Question, step: str) -> Markup:
     return Markup(f"{{1:{kind}:{'~'.join(answers)}}}")
 
 
-def item(problem: Problem, marking: Marking, name: str, pool: Pool, formulas: bool) -> str:
+def item(entry: Entry, marking: Marking, formulas: bool) -> str:
     """One question's XML. Its HTML goes in as text, and so is escaped."""
-    question = Question(problem, marking, formulas=formulas)
+    question = Question(entry.problem, marking, formulas=formulas)
     gaps = [(box.label, _gap(question, box.step)) for box in question.boxes if not box.lines]
     return render(
         "lms/moodle-essay.xml.j2" if question.is_written else "lms/moodle-question.xml.j2",
-        name=name,
-        points=pool.points,
+        name=entry.name,
+        points=entry.pool.points,
         text=render("lms/question.html.j2", question=question, gaps=gaps, picture=None),
         solution=render("lms/solution.html.j2", question=question, tex=True, picture=None),
     )

@@ -1,15 +1,20 @@
 """What Moodle and Canvas questions share: wrong values to explain, and options to choose from."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
 from msgspec import Struct
 
 from generator.engine.answers import Cut, Members
 from generator.engine.precision import decimal, rounded, short_decimal
+from generator.engine.problem import Problem
 from generator.engine.steps import Mistake
+from generator.settings import Marking
 from generator.text.wording import lowered
 from splitgain.outputs.questions import Question
 from templates import CONTROLS, render
+
+T = TypeVar("T")
 
 
 def xml_file(template: str, **context: object) -> bytes:
@@ -21,6 +26,23 @@ class Pool(Struct, frozen=True):
 
     name: str
     points: float = 1
+
+
+class Entry(Struct, frozen=True):
+    """One question of a bank."""
+
+    problem: Problem
+    name: str
+    pool: Pool
+
+
+def items(
+    item: Callable[[Entry, Marking, bool], T],
+    marking: Marking,
+    formulas: bool,
+    some: Iterable[Entry],
+) -> list[T]:
+    return [item(entry, marking, formulas) for entry in some]
 
 
 class Reply(Struct, frozen=True, gc=False):

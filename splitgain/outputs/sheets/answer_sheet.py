@@ -9,7 +9,6 @@ from generator.answer_sheet import AnswerBox, AnswerSheet, Asked, Code, Rect, as
 from generator.assignment import Assignment, Version
 from generator.engine.answers import Choice
 from generator.errors import InputError
-from splitgain.outputs.pdf import Pdf, typeset
 from splitgain.outputs.questions import Sheet
 from splitgain.outputs.rendering import rendered
 
@@ -27,8 +26,8 @@ class _Page(Struct, frozen=True):
     boxes: list[_Labelled]
 
 
-def answer_sheet_pdf(assignment: Assignment, version: Version, layout: AnswerSheet) -> Pdf:
-    """One version's answer sheet. An instructor's own templates can't move what is on it."""
+def answer_sheet_source(assignment: Assignment, version: Version, layout: AnswerSheet) -> str:
+    """One version's, in Typst. An instructor's own templates can't move what is on it."""
     sheet = Sheet(assignment, version)
     boxes = list(_labelled(sheet, asked_on_paper(version.problems), layout))
     pages = [
@@ -39,7 +38,7 @@ def answer_sheet_pdf(assignment: Assignment, version: Version, layout: AnswerShe
         )
         for number in layout.pages
     ]
-    source = rendered(
+    return rendered(
         "pdf/answer-sheet.typ.j2",
         None,
         title=assignment.title,
@@ -48,7 +47,6 @@ def answer_sheet_pdf(assignment: Assignment, version: Version, layout: AnswerShe
         pages=pages,
         geometry=geometry,
     )
-    return typeset(source)
 
 
 def _labelled(sheet: Sheet, asked: list[Asked], layout: AnswerSheet) -> Iterator[_Labelled]:

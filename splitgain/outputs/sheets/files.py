@@ -1,36 +1,29 @@
 """Handouts and solutions, as PDF and as HTML."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from contextlib import closing
+from concurrent.futures import Future
 from functools import partial
-from importlib import import_module
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from markupsafe import Markup
+from msgspec import structs
 
-from generator.assignment import Assignment, Version
-from splitgain.outputs.pdf import Pdf, font_warnings, join, joined, typeset
+from generator.assignment import SHEET_FORMATS, Assignment, Version
+from splitgain.outputs.pdf import Pdf, Press, font_warnings, join, joined, printing_press, typeset
 from splitgain.outputs.questions import Sheet
 from splitgain.outputs.rendering import rendered
-from splitgain.outputs.sheets.answer_sheet import answer_sheet_pdf
-from splitgain.runtime.workers import batched, in_parallel
+from splitgain.outputs.sheets.answer_sheet import answer_sheet_source
+from splitgain.runtime.progress import metered
+from splitgain.runtime.workers import Workers, batched
 from splitgain.runtime.written import file_stem, format_of
-from templates import preload
 
 PRINT_FILE = "all-versions.pdf"
 KEY_FILE = "key.pdf"
-_KEYS_AT_A_TIME = 100  # versions
-_LONG_JOB = 100  # versions
+# In versions.
+_PDF_BATCH, _HTML_BATCH = 40, 3
+_WORTH_WORKERS, _LONG_JOB = 30, 100
 _ARTICLES = "<!-- articles -->"
-
-
-class _Format(NamedTuple):
-    templates: list[str]
-    solutions: Callable[[Assignment, Version], Any]
-    write_handout: Callable[[Assignment, Version, Path], Pdf | None]
-    join_solutions: Callable[[Assignment, Iterable[Any], Path], None]
 
 
 def handout_stem(version: Version) -> str:
@@ -38,71 +31,43 @@ def handout_stem(version: Version) -> str:
     return file_stem(version.id, owner.name or owner.key if owner else "")
 
 
-def warm_up(assignment: Assignment) -> None:
-    """Load once, here, what each worker would otherwise load for itself."""
-    for form in assignment.sheets.formats:
-        preload(*FORMATS[form].templates)
-    if "pdf" in assignment.sheets.formats:
-        import_module("pypdfium2")
-
-
 def write_sheets(
     assignment: Assignment,
     folder: Path,
     only: Collection[str] | None = None,
-    also: Callable[[], None] = lambda: None,
+    meanwhile: Callable[[], None] = lambda: None,
 ) -> list[str]:
     """Write the key, solutions, and the handouts of all versions or `only` some. Returns warnings.
 
-    `also` is other writing, to share the cores with.
+    `meanwhile` is other writing, to be done while the last PDFs are typeset.
     """
     (folder / "handouts").mkdir(exist_ok=True)
-    versions, formats = assignment.versions, assignment.sheets.formats
-    issued = [version for version in versions if only is None or version.id in only]
-    keyed = batched(versions, _KEYS_AT_A_TIME) if "pdf" in formats else []
-    # A version at a time, since Typst's memory grows with a document. The solutions go first:
-    # for a single version, one worker then waits for sympy while another sets the handout.
-    jobs: list[Callable[[], Any]] = [
-        *(
-            partial(FORMATS[form].solutions, assignment, each)
-            for form in formats
-            for each in versions
-        ),
-        *(partial(_pdf_key, assignment, some) for some in keyed),
-        also,
-        *(
-            partial(FORMATS[form].write_handout, assignment, each, folder / "handouts")
-            for form in formats
-            for each in issued
-        ),
-    ]
-    long = len(versions) > _LONG_JOB
-    with closing(in_parallel(lambda job: job(), jobs, "Writing sheets", long=long)) as results:
-        for form in formats:
-            FORMATS[form].join_solutions(
-                assignment, islice(results, len(versions)), folder / f"solutions.{form}"
-            )
-        if keyed:
-            _join_pdf(assignment, islice(results, len(keyed)), folder / KEY_FILE)
-        handouts: list[Pdf] = [result for result in results if result is not None]
-    if handouts and only is None:
-        join([pdf.data for pdf in handouts], folder / PRINT_FILE, fresh_leaves=True)
-    return font_warnings(frozenset().union(*(pdf.unprintable for pdf in handouts)))
+    if "html" in assignment.sheets.formats:
+        _write_html(assignment, folder, only)
+    if "pdf" in assignment.sheets.formats:
+        return _write_pdfs(assignment, folder, only, meanwhile)
+    meanwhile()
+    return []
 
 
 def write_solution(assignment: Assignment, path: Path) -> list[str]:
     """One version's working alone, in the format that the path's ending names."""
-    form = format_of(path, FORMATS)
-    working = form.solutions(assignment, assignment.versions[0])
-    form.join_solutions(assignment, [working], path)
-    return font_warnings(working.unprintable) if isinstance(working, Pdf) else []
+    sheet = Sheet(assignment, assignment.versions[0])
+    if format_of(path, SHEET_FORMATS) == "html":
+        _join_html(assignment, [_source("html/solution.html", assignment, sheet=sheet)], path)
+        return []
+    working = typeset(_source("pdf/solutions.typ", assignment, sheet=sheet))
+    path.write_bytes(working.data)
+    return font_warnings(working.unprintable)
 
 
 def write_self_study(assignment: Assignment, path: Path) -> None:
     """One PDF for someone who marks their own work: a handout, and then its solutions."""
-    handout = _pdf_handout(assignment, Sheet(assignment, assignment.versions[0]))
-    solutions = _pdf_solutions(assignment, assignment.versions[0])
-    join([handout.data, solutions.data], path, fresh_leaves=True)
+    sheet = Sheet(assignment, assignment.versions[0])
+    with printing_press() as press:
+        handout = press(_source("pdf/handout.typ", assignment, sheet=sheet, fillable=False))
+        solutions = press(_source("pdf/solutions.typ", assignment, sheet=sheet))
+        join([handout.result().data, solutions.result().data], path, fresh_leaves=True)
 
 
 def _source(template: str, assignment: Assignment, **context: object) -> str:
@@ -112,8 +77,27 @@ def _source(template: str, assignment: Assignment, **context: object) -> str:
     )
 
 
-def _html_solutions(assignment: Assignment, version: Version) -> str:
-    return _source("html/solution.html", assignment, sheet=Sheet(assignment, version))
+def _write_html(assignment: Assignment, folder: Path, only: Collection[str] | None) -> None:
+    versions, batches = assignment.versions, batched(assignment.versions, _HTML_BATCH)
+    write = partial(_html_pages, structs.replace(assignment, versions=()), folder, only)
+    wanted, long = len(versions) >= _WORTH_WORKERS, len(versions) > _LONG_JOB
+    with Workers(__name__, "generator.engine.exact", wanted=wanted) as workers:
+        articles = metered(workers.map(write, batches), len(batches), "Writing pages", long=long)
+        _join_html(assignment, articles, folder / "solutions.html")
+
+
+def _html_pages(
+    assignment: Assignment, folder: Path, only: Collection[str] | None, versions: Sequence[Version]
+) -> str:
+    """Writes these versions' handouts, and returns their solutions."""
+    articles = []
+    for version in versions:
+        sheet = Sheet(assignment, version)
+        if only is None or version.id in only:
+            page = _source("html/handout.html", assignment, sheet=sheet)
+            (folder / "handouts" / f"{handout_stem(version)}.html").write_bytes(page.encode())
+        articles.append(_source("html/solution.html", assignment, sheet=sheet))
+    return "".join(articles)
 
 
 def _join_html(assignment: Assignment, articles: Iterable[str], path: Path) -> None:
@@ -125,57 +109,57 @@ def _join_html(assignment: Assignment, articles: Iterable[str], path: Path) -> N
         file.writelines(chain([head], articles, [tail]))
 
 
-def _join_pdf(assignment: Assignment, parts: Iterable[Pdf], path: Path) -> None:
-    join([pdf.data for pdf in parts], path)
+def _write_pdfs(
+    assignment: Assignment,
+    folder: Path,
+    only: Collection[str] | None,
+    meanwhile: Callable[[], None],
+) -> list[str]:
+    """Each version is a document of its own, since Typst's memory grows with a document."""
+    printed: list[Pdf] = []
+    solutions: list[Future[Pdf]] = []
+    keys: list[Future[Pdf]] = []
+    batches, long = batched(assignment.versions, _PDF_BATCH), len(assignment.versions) > _LONG_JOB
+    with printing_press() as press:
+        for versions in metered(batches, len(batches), "Writing PDFs", long=long):
+            sheets = [Sheet(assignment, version) for version in versions]
+            # The handouts go first, since they are typeset while sympy loads.
+            handouts = [
+                _Handout(press, assignment, version, sheet)
+                for version, sheet in zip(versions, sheets, strict=True)
+                if only is None or version.id in only
+            ]
+            solutions += [press(_source("pdf/solutions.typ", assignment, sheet=s)) for s in sheets]
+            keys.append(press(_source("pdf/key.typ", assignment, sheets=sheets)))
+            printed += [handout.write(folder / "handouts") for handout in handouts]
+        meanwhile()
+        if only is None:
+            join([pdf.data for pdf in printed], folder / PRINT_FILE, fresh_leaves=True)
+        join([pdf.result().data for pdf in solutions], folder / "solutions.pdf")
+        join([pdf.result().data for pdf in keys], folder / KEY_FILE)
+    return font_warnings(frozenset().union(*(pdf.unprintable for pdf in printed)))
 
 
-def _write_html_handout(assignment: Assignment, version: Version, folder: Path) -> None:
-    page = _source("html/handout.html", assignment, sheet=Sheet(assignment, version))
-    (folder / f"{handout_stem(version)}.html").write_bytes(page.encode())
+class _Handout:
+    """One version's PDF, while its parts are being typeset."""
 
+    def __init__(
+        self, press: Press, assignment: Assignment, version: Version, sheet: Sheet
+    ) -> None:
+        self._version, self._sheet = version, sheet
+        source = partial(_source, "pdf/handout.typ", assignment, sheet=sheet)
+        layout = assignment.scanned_sheet
+        front = [answer_sheet_source(assignment, version, layout)] if layout else []
+        self._parts = [press(each) for each in (*front, source(fillable=False))]
+        self._fillable = press(source(fillable=True)) if assignment.sheets.fillable else None
 
-def _pdf_solutions(assignment: Assignment, version: Version) -> Pdf:
-    return typeset(_source("pdf/solutions.typ", assignment, sheet=Sheet(assignment, version)))
-
-
-def _pdf_key(assignment: Assignment, versions: Sequence[Version]) -> Pdf:
-    sheets = [Sheet(assignment, version) for version in versions]
-    return typeset(_source("pdf/key.typ", assignment, sheets=sheets))
-
-
-def _pdf_handout(assignment: Assignment, sheet: Sheet, *, fillable: bool = False) -> Pdf:
-    return typeset(_source("pdf/handout.typ", assignment, sheet=sheet, fillable=fillable))
-
-
-def _write_pdf_handout(assignment: Assignment, version: Version, folder: Path) -> Pdf:
-    """Returns it as it is to be printed, with no form fields."""
-    sheet = Sheet(assignment, version)
-    plain = _pdf_handout(assignment, sheet)
-    if layout := assignment.scanned_sheet:
-        front = answer_sheet_pdf(assignment, version, layout)
-        whole = joined([front.data, plain.data], fresh_leaves=True)
-        plain = Pdf(whole, front.unprintable | plain.unprintable)
-    data = plain.data
-    if assignment.sheets.fillable:
-        data = _typeable(_pdf_handout(assignment, sheet, fillable=True).data, sheet)
-    (folder / f"{handout_stem(version)}.pdf").write_bytes(data)
-    return plain
-
-
-FORMATS = {
-    "pdf": _Format(
-        [f"pdf/{name}.typ.j2" for name in ("style", "parts", "handout", "solutions")],
-        _pdf_solutions,
-        _write_pdf_handout,
-        _join_pdf,
-    ),
-    "html": _Format(
-        [f"html/{name}.html.j2" for name in ("page", "parts", "handout", "solution")],
-        _html_solutions,
-        _write_html_handout,
-        _join_html,
-    ),
-}
+    def write(self, folder: Path) -> Pdf:
+        """Returns it as it is to be printed, with no form fields."""
+        parts = [part.result() for part in self._parts]
+        plain = joined([part.data for part in parts], fresh_leaves=True)
+        data = _typeable(self._fillable.result().data, self._sheet) if self._fillable else plain
+        (folder / f"{handout_stem(self._version)}.pdf").write_bytes(data)
+        return Pdf(plain, frozenset().union(*(part.unprintable for part in parts)))
 
 
 def _typeable(pdf: bytes, sheet: Sheet) -> bytes:

@@ -11,7 +11,8 @@ import pypdfium2
 
 from generator.answer_sheet import AnswerBox, AnswerSheet, Rect, asked_on_paper, id_box
 from generator.assignment import Assignment, Version
-from splitgain.outputs.sheets.answer_sheet import answer_sheet_pdf
+from splitgain.outputs.pdf import typeset
+from splitgain.outputs.sheets.answer_sheet import answer_sheet_source
 from splitgain.outputs.simulated.pen import FINENESS, Ink, add, draw, drawn, some_style
 
 Page = Ink  # but light on paper and dark on print, at the same fineness
@@ -42,7 +43,9 @@ def filled_in(
     """The answer for "student" goes in the cells for an ID."""
     style = some_style(rng)
     names = {str(asked.id): asked.names for asked in asked_on_paper(version.problems)}
-    for number, page in enumerate(printed(answer_sheet_pdf(assignment, version, sheet).data), 1):
+    for number, page in enumerate(
+        printed(typeset(answer_sheet_source(assignment, version, sheet)).data), 1
+    ):
         ink = np.zeros_like(page)
         for box in (id_box(number), *sheet.boxes):
             if box.page == number and (text := answers.get(box.step)):
