@@ -67,6 +67,7 @@ def _environment(typst: bool, own_folder: str | None) -> jinja2.Environment:
     environment.filters.update(
         markdown=as_typst if typst else as_html,
         jpeg=lambda data: Markup(f"data:image/jpeg;base64,{b64encode(data).decode()}"),
+        remembered=cache,
         mathml=_mathml,
         tex=_tex,
         typst=lambda formula: Markup(formula.write(TYPST)),

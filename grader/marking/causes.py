@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from typing import Protocol, get_args
+from functools import cached_property
+from typing import Any, Protocol, get_args
 
 from msgspec import structs
 
@@ -39,8 +40,11 @@ class _Evidence:
         for lead in sorted(finding.leads, key=lambda lead: get_args(Fit).index(lead.fit)):
             best.setdefault(lead.mistake.id, lead)
         leads = list(best.values())
-        ranks = [self._rank(step, lead) if leads[1:] else () for lead in leads]
-        order = sorted(range(len(leads)), key=lambda i: (ranks[i], self._oddness(step, leads[i])))
+        ranks: list[tuple[object, ...]] = [()]
+        order = list(range(len(leads)))
+        if leads[1:]:
+            ranks = [self._rank(step, lead) for lead in leads]
+            order.sort(key=lambda i: (ranks[i], self._oddness(step, leads[i])))
         first = leads[order[0]]
         alone = ranks.count(ranks[order[0]]) == 1
         certain = alone and finding.verdict == "mistake" and self._is_borne_out(step, first)
@@ -90,16 +94,24 @@ class _Evidence:
         solution, variant = self._solution, lead.route.variant
         if variant is None:
             return 0
-        given, count = given_values(solution, self._found), 0
+        count = 0
+        for step, known, sound in self._sound_answers:
+            made = Route(known, variant).value(solution, step)
+            if isinstance(solution.steps[step].answer, Quantity) and None not in (sound, made):
+                count += abs(made - sound) > 2 * self._precision.margin
+            else:
+                count += made != sound
+        return count
+
+    @cached_property
+    def _sound_answers(self) -> list[tuple[str, dict[str, Any], Any]]:
+        """Each with the student's other answers, and the value that those lead to."""
+        given, answers = given_values(self._solution, self._found), []
         for step, finding in self._found.items():
             if finding.verdict in ("correct", "carried") and step in given:
                 known = {other: value for other, value in given.items() if other != step}
-                sound, made = (Route(known, v).value(solution, step) for v in (None, variant))
-                if isinstance(solution.steps[step].answer, Quantity) and None not in (sound, made):
-                    count += abs(made - sound) > 2 * self._precision.margin
-                else:
-                    count += made != sound
-        return count
+                answers.append((step, known, Route(known).value(self._solution, step)))
+        return answers
 
     def _is_specific(self, step: str, lead: Lead) -> bool:
         """Whether this answer alone shows the cause: few other routes would give its value."""

@@ -91,12 +91,13 @@ def _mistake(solution: Solution, step: str, found: Found, right: str) -> Explana
 
 def _worked(solution: Solution, step: str, route: Route, found: Found) -> str:
     """ ": working = value" for a step along a route, or nothing where there is no working."""
-    work = route.work(solution)
+    work, known = route.work(solution), route.known or {}
     typed = {
         earlier: as_read(finding.said)
         for earlier, finding in found.items()
-        if route.known and isinstance(finding.said, Figure)
-        if route.known.get(earlier) == solution.real(finding.value)
+        if earlier in known and isinstance(finding.said, Figure)
+        if known[earlier] == solution.real(finding.value)
+        if differs(known[earlier], solution.values[earlier])
     }
     try:
         working, value = solution.working(step, work, typed)[0], work[step]

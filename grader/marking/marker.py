@@ -234,11 +234,13 @@ def _findings(
 
 
 def _is_rough(readings: Iterable[_Reading]) -> bool:
-    decimals = [said for said in readings if isinstance(said, Figure) and said.value % 1]
-    return bool(decimals[1:]) and all(
-        said.shape == "decimal" and (said.places or WORKING_PLACES) < WORKING_PLACES
-        for said in decimals
-    )
+    decimals = 0
+    for said in readings:
+        if isinstance(said, Figure) and said.value % 1:
+            if said.shape != "decimal" or (said.places or WORKING_PLACES) >= WORKING_PLACES:
+                return False
+            decimals += 1
+    return decimals > 1
 
 
 def _judge(claim: Claim, marking: Marking, found: Found, trusting: bool) -> Finding:

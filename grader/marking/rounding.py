@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from itertools import chain
 
 from generator.engine.arithmetic import Hand
@@ -17,27 +18,37 @@ _USUAL_WAYS = ((3, False), (2, False), (2, True))  # places, and whether they ar
 _Routes = Sequence[tuple[Route, float]]
 
 
-def plainly_rounded(claim: Claim, own: OwnValues) -> Finding | None:
-    """The value to fewer places, or worked with its main intermediates rounded, or very near."""
-    routes = [(KEY, claim.solution.values[claim.step]), *_routes(claim, own)]
-    finer = range(claim.precision.working_places - 1, 2, -1)
-    if reason := _shortened(claim, routes, finer, cut=False):
-        return _imprecise(claim, reason)
-    early = _on_the_way(claim, own, usual=True)
-    reason = (
-        _shortened(claim, routes, [2], cut=False)
-        or _shortened(claim, routes, [*finer, 2], cut=True)
-        or _to_few_figures(claim, routes)
-    )
-    if early or reason:
-        return _imprecise(claim, reason, early.leads if early else ())
-    near = abs(claim.value - routes[0][1]) <= NEAR + DUST
-    return _imprecise(claim, "This is close, but not close enough.") if near else None
+class Rounding:
+    """The ways in which one answer may have been rounded."""
 
+    def __init__(self, claim: Claim, own: OwnValues) -> None:
+        self._claim, self._own = claim, own
 
-def oddly_rounded(claim: Claim, own: OwnValues) -> Finding | None:
-    """Worked with any of its intermediates rounded, or cut, to two or three places."""
-    return _on_the_way(claim, own, usual=False)
+    @cached_property
+    def _routes(self) -> _Routes:
+        return list(_routes(self._claim, self._own))
+
+    def plain(self) -> Finding | None:
+        """To fewer places, or worked with its main intermediates rounded, or very near."""
+        claim = self._claim
+        routes = [(KEY, claim.solution.values[claim.step]), *self._routes]
+        finer = range(claim.precision.working_places - 1, 2, -1)
+        if reason := _shortened(claim, routes, finer, cut=False):
+            return _imprecise(claim, reason)
+        early = _on_the_way(claim, self._routes, usual=True)
+        reason = (
+            _shortened(claim, routes, [2], cut=False)
+            or _shortened(claim, routes, [*finer, 2], cut=True)
+            or _to_few_figures(claim, routes)
+        )
+        if early or reason:
+            return _imprecise(claim, reason, early.leads if early else ())
+        near = abs(claim.value - routes[0][1]) <= NEAR + DUST
+        return _imprecise(claim, "This is close, but not close enough.") if near else None
+
+    def odd(self) -> Finding | None:
+        """Worked with any of its intermediates rounded, or cut, to two or three places."""
+        return _on_the_way(self._claim, self._routes, usual=False)
 
 
 def _imprecise(claim: Claim, reason: str = "", leads: tuple[Lead, ...] = ()) -> Finding:
@@ -79,8 +90,8 @@ def _to_few_figures(claim: Claim, routes: _Routes) -> str:
     return ""
 
 
-def _on_the_way(claim: Claim, own: OwnValues, *, usual: bool) -> Finding | None:
-    for route, value in _routes(claim, own):
+def _on_the_way(claim: Claim, routes: _Routes, *, usual: bool) -> Finding | None:
+    for route, value in routes:
         # Rounding is likelier than cutting, and three places than two.
         ways = [
             (n, cut) for cut in (False, True) for n in (3, 2) if claim.could_drift_from(value, n)

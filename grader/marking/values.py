@@ -10,7 +10,7 @@ from generator.settings import Verdict
 from grader.marking.claims import Claim
 from grader.marking.findings import Finding, Lead, OwnValues, Route, zero_shows_no_work
 from grader.marking.leads import Suspects
-from grader.marking.rounding import NEAR, oddly_rounded, plainly_rounded
+from grader.marking.rounding import NEAR, Rounding
 
 _FOLLOWS = "This follows from your own earlier answers, but"
 LIMIT = (
@@ -69,7 +69,12 @@ def _blocked(claim: Claim, own: OwnValues) -> Finding | None:
         return Finding(
             "imprecise", claim.said, 0, reason="Your rounded numbers leave nothing here."
         )
-    if not zero and claim.figure and not claim.exact and (imprecise := plainly_rounded(claim, own)):
+    if (
+        not zero
+        and claim.figure
+        and not claim.exact
+        and (imprecise := Rounding(claim, own).plain())
+    ):
         return imprecise
     wrong = [step for step in unused if own.found[step].verdict == "wrong" and own.given[step]]
     if not all(solution.steps[step].answer.possible(own.given[step]) for step in wrong):
@@ -84,21 +89,21 @@ def _blocked(claim: Claim, own: OwnValues) -> Finding | None:
 
 
 def _explained(claim: Claim, own: OwnValues) -> Finding | None:
-    suspects = Suspects(claim, own)
+    suspects, rounding = Suspects(claim, own), Rounding(claim, own)
     matching, decimal = suspects.matching(), claim.figure is not None and not claim.exact
     rounds = claim.rough or any(finding.is_rounded for finding in own.found.values())
     # A mistake outranks rounding, unless the student rounds all their work or it is a rare one,
     # from which no draw keeps the key apart.
     if decimal and (rounds or all(lead.is_rare for lead in matching)):
-        imprecise = plainly_rounded(claim, own)
+        imprecise = rounding.plain()
         if not imprecise and rounds and not matching:
-            imprecise = oddly_rounded(claim, own)
+            imprecise = rounding.odd()
         if imprecise:
             return structs.replace(imprecise, leads=(*imprecise.leads, *matching))
     if leads := matching or suspects.in_the_working() or suspects.rounded():
         return _mistaken(claim, leads, suspects)
     slips = suspects.slips() if claim.figure else []
-    if decimal and not rounds and (imprecise := oddly_rounded(claim, own)):
+    if decimal and not rounds and (imprecise := rounding.odd()):
         return structs.replace(imprecise, leads=(*imprecise.leads, *slips))
     return _mistaken(claim, slips) if slips else None
 
