@@ -14,7 +14,7 @@ from splitgain.cli.marking import amend, grade, review, term
 from splitgain.cli.solving import check, solve
 from splitgain.cli.studying import deck, practice
 from splitgain.cli.teaching import add, demo, export, worksheet
-from splitgain.runtime import RARE_SWEEPS
+from splitgain.runtime.collector import rare_sweeps
 
 _BAD_INPUT, _INTERRUPTED = 2, 130
 
@@ -63,6 +63,7 @@ def run(arguments: Sequence[str]) -> int:
         return _INTERRUPTED
 
 
+@rare_sweeps()
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -70,7 +71,6 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")
     # Told to stop, a run unwinds as it does on Ctrl-C and removes its half-written output.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    gc.set_threshold(RARE_SWEEPS)
     status = run(sys.argv[1:])
     # This spares the interpreter a last sweep through sympy, but zxing would report it as a leak.
     if "zxingcpp" not in sys.modules:

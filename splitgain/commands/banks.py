@@ -34,6 +34,7 @@ from splitgain.commands.recipes import (
 )
 from splitgain.outputs.lms import canvas, moodle
 from splitgain.outputs.lms.replies import Entry, Pool, items
+from splitgain.runtime.collector import rare_sweeps
 from splitgain.runtime.progress import metered
 from splitgain.runtime.workers import Workers, batched
 from splitgain.runtime.written import Written, staged_file
@@ -54,6 +55,7 @@ class _Bank(Struct, frozen=True):
     warnings: list[str] = []
 
 
+@rare_sweeps()
 def export(
     lms: str,
     path: str | PathLike[str],

@@ -30,6 +30,7 @@ from splitgain.commands.recipes import (
 )
 from splitgain.outputs.cards.faces import Face, Note, idea_face, step_face, whole_face
 from splitgain.outputs.cards.files import FORMATS, Format
+from splitgain.runtime.collector import rare_sweeps
 from splitgain.runtime.progress import metered
 from splitgain.runtime.workers import Workers
 from splitgain.runtime.written import Written, format_of, staged_file
@@ -50,6 +51,7 @@ class _Card(NamedTuple):
     face: Face
 
 
+@rare_sweeps()
 def deck(
     path: str | PathLike[str],
     *,

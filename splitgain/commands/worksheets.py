@@ -29,6 +29,7 @@ from splitgain.outputs.sheets.collecting import (
 )
 from splitgain.outputs.sheets.files import write_sheets
 from splitgain.runtime.checksums import ANSWERS, RECORD, issued_files, publish_assignment
+from splitgain.runtime.collector import rare_sweeps
 from splitgain.runtime.staging import staged
 from splitgain.runtime.workers import Workers
 from splitgain.runtime.written import Written, refuse_to_replace
@@ -36,6 +37,7 @@ from splitgain.runtime.written import Written, refuse_to_replace
 MOST_PROBLEMS = 200_000
 
 
+@rare_sweeps()
 def worksheet(
     directory: str | PathLike[str],
     *,

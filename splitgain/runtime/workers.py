@@ -4,7 +4,6 @@
 process idle while they start.
 """
 
-import gc
 import os
 import pickle
 import sys
@@ -17,7 +16,7 @@ from importlib import import_module
 from subprocess import DEVNULL, PIPE, Popen
 from typing import IO, Any, Self, TypeVar
 
-from splitgain.runtime import RARE_SWEEPS
+from splitgain.runtime.collector import rare_sweeps
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -116,9 +115,9 @@ def _send(data: bytes, pipe: IO[bytes]) -> None:
     pipe.flush()
 
 
+@rare_sweeps()
 def _serve(modules: Iterable[str]) -> None:
     """It ends when its input does, so it can't outlive the process that started it."""
-    gc.set_threshold(RARE_SWEEPS)
     results, sys.stdout = sys.stdout.buffer, sys.stderr
     for module in modules:
         import_module(module)

@@ -33,10 +33,12 @@ from splitgain.outputs.reports import class_report
 from splitgain.outputs.returns import write_returns
 from splitgain.outputs.sheets.collecting import write_mail_merge
 from splitgain.runtime.checksums import KEPT_INDEX, OVERRIDES, publish_marks
+from splitgain.runtime.collector import rare_sweeps
 from splitgain.runtime.staging import staged
 from splitgain.runtime.written import file_stem
 
 
+@rare_sweeps()
 def grade(
     directory: str | PathLike[str],
     files: str | PathLike[str] | Iterable[str | PathLike[str]] = (),

@@ -1,6 +1,7 @@
 """Moodle XML: a Cloze question for each problem, with a gap for each asked step."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from markupsafe import Markup
@@ -21,12 +22,17 @@ _IN_A_GAP = str.maketrans(
 )
 
 
+@lru_cache(maxsize=1024)
+def _in_a_gap(text: str) -> str:
+    return text.translate(_IN_A_GAP)
+
+
 def _gap(question: Question, step: str) -> Markup:
     if (options := replies(question, step)) is not None:
         kind = "MULTICHOICE_V" if question.options else "MULTICHOICE"
         answers = [
-            f"{'=' if reply.right else '%0%'}{reply.text.translate(_IN_A_GAP)}"
-            + (f"#{reply.feedback.translate(_IN_A_GAP)}" if reply.feedback else "")
+            f"{'=' if reply.right else '%0%'}{_in_a_gap(reply.text)}"
+            + (f"#{_in_a_gap(reply.feedback)}" if reply.feedback else "")
             for reply in options
         ]
     else:
@@ -35,7 +41,7 @@ def _gap(question: Question, step: str) -> Markup:
         answers = [
             f"={key}:{margin}#Correct.",
             *(
-                f"%0%{reply.text}:{margin}#{reply.feedback.translate(_IN_A_GAP)}"
+                f"%0%{reply.text}:{margin}#{_in_a_gap(reply.feedback)}"
                 for reply in wrong_numbers(question, step, float(margin))
             ),
             "*#See the worked solution.",
