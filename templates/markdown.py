@@ -42,6 +42,11 @@ def as_typst(text: str) -> Markup:
     return Markup(_typst(SyntaxTreeNode(_parser().parse(_source(text)))))
 
 
+def as_plain(text: str) -> str:
+    """The words alone, on one line."""
+    return as_html(text).striptags()
+
+
 def _typst(node: "SyntaxTreeNode") -> str:
     parts = list(map(_typst, node.children))
     match node.type:

@@ -49,7 +49,7 @@ def given(values: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None and value != ()}
 
 
-def _group(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+def group(*options: Callable[[Any], Any]) -> Callable[[F], F]:
     def decorate(command: F) -> F:
         for each in reversed(options):
             command = each(command)
@@ -63,7 +63,7 @@ def section(title: str, *options: Callable[[Any], Any]) -> Callable[[F], F]:
 
     def decorate(command: Any) -> Any:
         before = len(getattr(command, "__click_params__", ()))
-        for each in _group(*options)(command).__click_params__[before:]:
+        for each in group(*options)(command).__click_params__[before:]:
             each.section = title
         return command
 
@@ -76,9 +76,6 @@ as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, and 
 paper = option(
     "--paper", type=click.Choice(["a4", "letter"], case_sensitive=False), help="[default: a4]"
 )
-parent = option(
-    "--parent", metavar="COUNTS", help="Its counts. A split may then omit its last child."
-)
 tolerance = option("--tolerance", type=float, help="How near a decimal must be. [default: 0.0002]")
 accept = option(
     "--accept",
@@ -90,6 +87,10 @@ late_penalty = option(
     type=float,
     metavar="PERCENT",
     help="Of the points, for each day begun after --due.",
+)
+local_page = group(
+    option("--port", type=click.IntRange(0, 65535), help="[default: 8573, or any that is free]"),
+    click.option("--no-browser", is_flag=True, help="Don't open the page."),
 )
 encoding = option(
     "--encoding", metavar="NAME", help="Of text files, as cp1250. [default: detected]"
@@ -105,7 +106,7 @@ def _by_role(context: object, option: object, pairs: tuple[str, ...]) -> dict[st
     return columns or None
 
 
-roster = _group(
+roster = group(
     option("--roster", metavar="FILE", help="A class list: text, CSV, xlsx or ods."),
     option(
         "--column",
@@ -118,7 +119,7 @@ roster = _group(
     encoding,
 )
 
-conventions = _group(
+conventions = group(
     option(
         "--criterion",
         multiple=True,
@@ -129,7 +130,7 @@ conventions = _group(
     option("--places", type=int, help="Decimal places. [default: 4]"),
 )
 
-dealing = _group(
+dealing = group(
     section(
         "The questions",
         config,

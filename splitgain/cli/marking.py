@@ -48,8 +48,7 @@ def grade(directory: str, files: tuple[str, ...], as_json: bool, **values: Any) 
 
 @click.command(cls=Command)
 @click.argument("directory", metavar="DIR")
-@option("--port", type=click.IntRange(0, 65535), help="[default: 8573, or any that is free]")
-@click.option("--no-browser", is_flag=True, help="Don't open the page.")
+@flags.local_page
 def review(directory: str, port: int | None, no_browser: bool) -> None:
     """Settle, adjust and type in a class's work, in the browser."""
     from splitgain.web.server import serve_desk

@@ -17,10 +17,8 @@ def _show(result: "splitgain.Solved | splitgain.Checked", as_json: bool) -> None
     click.echo(json.dumps(result.to_dict(), indent=1) if as_json else str(result))
 
 
-_INPUTS = (
-    click.argument("splits", nargs=-1, metavar="SPLIT..."),
-    flags.parent,
-    option("--problem", metavar="FILE", help="A TOML file with one question, of any kind."),
+_table = flags.section(
+    "A table",
     option("--table", metavar="FILE", help="A table of records. - is standard input."),
     option("--target", metavar="COLUMN", help="The table's column to predict."),
     option(
@@ -45,14 +43,14 @@ _INPUTS = (
     option("--depth", type=int, help="Grow the tree to this many levels."),
     option("--root", metavar="COLUMN", help="Grow the tree, and split on this first."),
     flags.encoding,
+)
+_inputs = flags.group(
+    click.argument("splits", nargs=-1, metavar="SPLIT..."),
+    option("--parent", metavar="COUNTS", help="Its counts. A split may then omit its last child."),
+    option("--problem", metavar="FILE", help="A TOML file with one question, of any kind."),
+    _table,
     flags.conventions,
 )
-
-
-def _inputs(command: flags.F) -> flags.F:
-    for each in reversed(_INPUTS):
-        command = each(command)
-    return command
 
 
 def _solved(splits: tuple[str, ...], values: dict[str, Any]) -> "splitgain.Solved":

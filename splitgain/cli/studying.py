@@ -35,9 +35,8 @@ def deck(path: str, **values: Any) -> None:
 
 
 @click.command(cls=Command)
-@option("--port", type=click.IntRange(0, 65535), help="[default: 8573, or any that is free]")
 @option("--data", metavar="DIR", help="Where the history is kept. [default: your data folder]")
-@click.option("--no-browser", is_flag=True, help="Don't open the page.")
+@flags.local_page
 def practice(port: int | None, data: str | None, no_browser: bool) -> None:
     """Practise in the browser, with a tutor that runs on this computer."""
     from splitgain.web.server import serve

@@ -51,7 +51,6 @@ class _Bank(Struct, frozen=True):
     marking: Marking
     formulas: bool
     title: str = "splitgain"
-    stream: str = ""  # keeps its draws apart from those of a sheet with the same seed
     warnings: list[str] = []
 
 
@@ -82,7 +81,8 @@ def export(
         ) as workers,
         staged_file(Path(path), force, warnings) as new,
     ):
-        dealer = Dealer(KINDS, f"{bank.seed}{bank.stream}", bank.marking.precision)
+        # Its draws are kept apart from those of a sheet with the same seed.
+        dealer = Dealer(KINDS, f"{bank.seed}/bank", bank.marking.precision)
         wanted = places(1, questions)
         drawn = offers(dealer, wanted, workers)
         entries = [
@@ -144,4 +144,4 @@ def _configured(config: Path, chosen: Mapping[str, Any], form: Any) -> _Bank:
         raise InputError(f"A bank holds at most {MOST_QUESTIONS:,} questions. Lower `count`.")
     seed, _ = seed_and_marking({} if sheet.seed is None else {"seed": sheet.seed})
     title = "splitgain" if sheet.title == UNTITLED else sheet.title
-    return _Bank(questions, seed, sheet.marking, sheet.sheets.formulas, title, "/bank", warnings)
+    return _Bank(questions, seed, sheet.marking, sheet.sheets.formulas, title, warnings)

@@ -7,7 +7,6 @@ next run finishes the moves of one that was killed.
 import hashlib
 import os
 import shutil
-import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -57,7 +56,9 @@ def staged(folder: Path) -> Iterator[Path]:
         with _locked(folder):
             for stale in _scratch_folders(folder):
                 _finish(stale)
-            scratch = Path(tempfile.mkdtemp(prefix=_SCRATCH, dir=folder))
+            # Not by `tempfile`: on Windows, files from its folders are their maker's alone.
+            scratch = folder / f"{_SCRATCH}{os.urandom(3).hex()}"
+            scratch.mkdir()
             try:
                 (scratch / "new").mkdir()
                 yield scratch / "new"

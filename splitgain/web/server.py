@@ -11,7 +11,7 @@ from pathlib import Path
 import platformdirs
 from flask import Flask, Response, abort, g, request
 from waitress.server import create_server
-from werkzeug.exceptions import HTTPException, InternalServerError
+from werkzeug.exceptions import Conflict, HTTPException
 
 from generator.errors import InputError
 from templates import render
@@ -92,7 +92,7 @@ def _guarded(error_page: Callable[[HTTPException], str], script: str) -> Flask:
 
     @app.errorhandler(InputError)
     def explain_failure(error: InputError) -> tuple[str, int]:
-        return explain(InternalServerError(str(error)))
+        return explain(Conflict(str(error)))
 
     @app.get(f"/{Path(script).name}")
     def its_script() -> Response:

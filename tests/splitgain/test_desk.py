@@ -81,7 +81,7 @@ def test_undo_goes_back_through_changes_and_never_twice_for_one_press():
     for points in ("1", "2", "3"):
         post(client, "/decide", student="007", step="Q2", points=points)
     number = field(client.get("/"), "decision")
-    assert [post(client, "/undo", decision=number).status_code for _ in "12"] == [200, 500]
+    assert [post(client, "/undo", decision=number).status_code for _ in "12"] == [200, 409]
     scores = [score()]
     for _ in range(2):
         undo(client)

@@ -381,3 +381,9 @@ def test_where_only_fractions_are_accepted_the_key_gives_them(pdf_text):
         "a", questions=[{"splits": ["(1,2) (6)"], "criterion": "rss"}], accept="fraction"
     )
     assert "14 · 1/2 · 27/2" in pdf_text("a/key.pdf")[0].replace("3/2 · 6 · ", "")
+
+
+def test_a_plain_deck_has_the_instructors_words_without_their_markdown():
+    Path("a.toml").write_text('[[questions]]\nkind = "node"\ntext = "Trips end **late**: 2*3 < 7."')
+    splitgain.deck("d.tsv", config="a.toml", count=4)
+    assert "Trips end late: 2*3 < 7." in Path("d.tsv").read_text()

@@ -56,6 +56,18 @@ def test_file_names_suit_both_systems(answers):
     paths = [path.relative_to("a") for path in Path("a").rglob("*")]
     assert len({unicodedata.normalize("NFD", str(path)).casefold() for path in paths}) == len(paths)
     for path in paths:
-        assert len(str(path)) <= 125  # of Windows' 260
         assert not PureWindowsPath(path).is_reserved()
         assert not set(path.name) & set('<>:"|?*\\')
+
+
+def test_paths_leave_room_within_windows_limit_even_while_they_are_staged(answers, monkeypatch):
+    moved, rename = [], Path.rename
+
+    def noted(source, target):
+        moved.extend((source, target))
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "rename", noted)
+    for _ in range(2):
+        splitgain.grade("a", answers)
+    assert 100 < max(len(str(path.relative_to("a"))) for path in moved) <= 150  # of 260

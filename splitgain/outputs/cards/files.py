@@ -11,14 +11,14 @@ from markupsafe import Markup, escape
 from msgspec import Struct
 
 from generator.errors import InputError
-from generator.figures.blocks import Block, Drawing, Gallery, Table
+from generator.figures.blocks import Block, Drawing, Gallery, Markdown, Table
 from splitgain.outputs.cards.faces import Face, Note
 from splitgain.outputs.pdf import font_warnings, join, printing_press
 from splitgain.outputs.tables import write_csv
 from splitgain.outputs.terminal import blocks_text
 from splitgain.runtime.progress import metered
 from splitgain.runtime.workers import batched
-from templates import render
+from templates import as_plain, render
 
 # Stored in users' collections. With another id or other fields, a re-import would update nothing.
 MODEL_ID = 1_730_915_542
@@ -75,19 +75,21 @@ def _one_line(lines: Sequence[str]) -> str:
     return " | ".join(" ".join(_INDENT.sub(">", line).split()) for line in lines if line.strip())
 
 
+def _plain_lines(block: Block) -> list[str]:
+    if isinstance(block, str):
+        return [as_plain(block) if isinstance(block, Markdown) else block]
+    return "\n".join(blocks_text([block])).splitlines()
+
+
 def plain_sides(faces: Sequence[Face], topic: str) -> tuple[str, str]:
     face = faces[0]
-    paragraphs = [
-        [block] if isinstance(block, str) else "\n".join(blocks_text([block])).splitlines()
-        for block in face.front
-    ]
     working = [
         f"{line.step.label}: {line.equation}" + f", so {line.conclusion}" * bool(line.conclusion)
         for line in face.working
         if line.equation is not None
     ]
     return (
-        _one_line([line for lines in paragraphs for line in lines]),
+        _one_line([line for block in face.front for line in _plain_lines(block)]),
         _one_line([*face.answers, *working, *face.reasons, face.warning]),
     )
 
