@@ -1,9 +1,8 @@
-"""Times the marking desk for 1,000 students, and counts the keystrokes of typing in paper."""
+"""Times the marking desk, and counts the keystrokes of typing in paper."""
 
 import csv
 import html
 import re
-import statistics
 import subprocess
 import time
 from collections import defaultdict
@@ -14,10 +13,9 @@ from urllib.parse import urlencode
 from urllib.request import urlopen
 
 import classes
+from timing import print_pages
 
 import splitgain
-
-STUDENTS = 1000
 
 
 def simulated(name, students, questions, one_in=2):
@@ -36,20 +34,26 @@ def saved(rows):
     return "answers.csv"
 
 
-def settle(command):
-    rows, rng = simulated("desk", STUDENTS, 10), Random(1)
-    for row in rng.sample(rows, 500):
+def settle(command, students):
+    rows, rng, few = (
+        simulated(folder := f"desk-{students}", students, 10),
+        Random(1),
+        students // 30,
+    )
+    for row in rng.sample(rows, students // 2):
         row[rng.choice([step for step in row if "gain" in step])] += "?!x"
-    for row in rows[:30]:
+    for row in rows[:few]:
         row["student"] += "x"
-    subprocess.run([*command, "grade", "desk", saved(rows[:-30])], check=True, capture_output=True)
+    subprocess.run([*command, "grade", folder, saved(rows[:-few])], check=True, capture_output=True)
     arguments, times = (
-        [*command, "review", "desk", "--port", "0", "--no-browser"],
+        [*command, "review", folder, "--port", "0", "--no-browser"],
         defaultdict(list),
     )
+    began = time.perf_counter()
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = re.search(r"http://\S+", server.stdout.readline())[0]
+            print(f"It opens in {time.perf_counter() - began:.1f} s.")
             page = urlopen(address).read().decode()
             while sort := re.search(r'data-sort="(\w+)"', page):
                 first = page[page.index('class="choice"') :].partition("</form>")[0]
@@ -61,12 +65,12 @@ def settle(command):
                 page = urlopen(f"{address}settle", urlencode(form).encode()).read().decode()
                 for name in (sort[1], "all"):
                     times[name].append(1000 * (time.perf_counter() - began))
+            began = time.perf_counter()
+            urlopen(f"{address}publish", b"").read()
+            print(f"Giving back takes {time.perf_counter() - began:.1f} s.")
         finally:
             server.terminate()
-    print("\n| item | decisions | median ms | 95th percentile ms |\n|---|---|---|---|")
-    for name, each in times.items():
-        slow = statistics.quantiles(each, n=20)[-1]
-        print(f"| {name} | {len(each)} | {statistics.median(each):.0f} | {slow:.0f} |")
+    print_pages(times)
 
 
 def keystrokes(one_in, stray):
@@ -97,4 +101,6 @@ def keystrokes(one_in, stray):
 def measure(command):
     keystrokes(one_in=5, stray=0.06)
     keystrokes(one_in=2, stray=0)
-    settle(command)
+    for students in (100, 1000):
+        print(f"\n{students:,} students")
+        settle(command, students)

@@ -1,14 +1,16 @@
 """Times the practice pages over HTTP, with 50,000 answers already in the history."""
 
 import re
-import statistics
 import subprocess
 import time
+from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from random import Random
 from urllib.parse import urlencode
 from urllib.request import urlopen
+
+from timing import print_pages
 
 from generator.dealing.sampling import Dealer
 from generator.kinds import KINDS
@@ -43,13 +45,13 @@ def measure(command):
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = re.search(r"http://\S+", server.stdout.readline())[0]
-            times = {"next problem": [], "check an answer": [], "map": [], "progress page": []}
+            times = defaultdict(list)
 
             def timed(job, url, form=None):
                 """A form's post, and the page that it leads to."""
                 began = time.perf_counter()
                 with urlopen(url, form and urlencode(form).encode()) as response:
-                    page = response.read().decode()
+                    page = response.read().decode(errors="replace")
                 times[job].append(1000 * (time.perf_counter() - began))
                 return response.url, page
 
@@ -65,9 +67,9 @@ def measure(command):
                 if number % 20 == 0:
                     timed("map", address)
                     timed("progress page", f"{address}progress")
+                if number % 60 == 0:
+                    timed("weak-spots deck", f"{address}weak-spots.apkg")
+                    timed("weak-spots worksheet", f"{address}weak-spots.pdf")
         finally:
             server.terminate()
-    print("\n| page | median ms | 95th percentile ms |\n|---|---|---|")
-    for job, each in times.items():
-        slow = statistics.quantiles(each, n=20)[-1]
-        print(f"| {job} | {statistics.median(each):.0f} | {slow:.0f} |")
+    print_pages(times)

@@ -1,9 +1,8 @@
 """Times whole processes, with peak memory, on fresh seeds.
 
-python benchmarks/run.py [targets] [kinds] [outputs] [scale] [practice] [desk]
+python benchmarks/run.py [targets] [kinds] [features] [practice] [desk]
 """
 
-import importlib.util
 import json
 import os
 import platform
@@ -11,11 +10,12 @@ import secrets
 import statistics
 import sys
 import tempfile
+from functools import partial
 from itertools import count
 from pathlib import Path
 
 import classes
-from timing import COMMAND, peak_memory, seconds
+from timing import COMMAND, cold_sympy, peak_memory, seconds
 
 PYTHON = sys.executable
 SYMPIFY = """
@@ -23,11 +23,12 @@ import json, sys, sympy
 pairs = [(typed, sympy.Rational(key)) for typed, key in json.load(open(sys.argv[1]))]
 sum(bool(abs(sympy.sympify(typed) - key) <= 0.0002) for typed, key in pairs)
 """
-MATH_VERIFY = """
-import json, sys
-from math_verify import parse, verify
-pairs = json.load(open(sys.argv[1]))
-sum(verify(parse(key), parse(typed), float_rounding=4) for typed, key in pairs)
+OWN_DATA = """
+questions = [
+  {{ kind = "table", table = "{0}", target = "Claim", attributes = ["Region", "Use", "Channel"] }},
+  {{ kind = "threshold", table = "{0}", target = "Claim", attributes = ["Age"] }},
+  {{ kind = "tree", table = "{0}", target = "Claim", attributes = ["Age", "Use", "Channel"] }},
+]
 """
 NUMBERS = count()
 
@@ -42,15 +43,22 @@ def fresh(ending=""):
 
 class Table:
     def __init__(self):
-        runs = [seconds([PYTHON, "-c", "import sympy"]) for _ in range(9)]
-        self.unit = statistics.median(runs)
         print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-        print(f"U = {self.unit:.3f} s\n\n| job | s | U | target U | MB |\n|---|---|---|---|---|")
+        print("\n| job | s | U | target U | MB |\n|---|---|---|---|---|")
+        self.units = [cold_sympy() for _ in range(9)]
 
-    def row(self, job, command, target=None, runs=5, memory=True):
+    @property
+    def unit(self):
+        """A shared machine's speed drifts, so U is taken afresh between the runs."""
+        return statistics.median(self.units[-9:])
+
+    def row(self, job, command, target=None, runs=5, memory=False):
         """`command` makes a command line, with a fresh seed and place each time."""
-        taken = statistics.median(seconds(command()) for _ in range(runs))
-        peak = f"{peak_memory(command()):.0f}" if memory else ""
+        times = []
+        for _ in range(runs):
+            self.units.append(cold_sympy())
+            times.append(seconds(command()))
+        taken, peak = statistics.median(times), f"{peak_memory(command()):.0f}" if memory else ""
         goal = "" if target is None else f"{target:.3g}"
         print(f"| {job} | {taken:.2f} | {taken / self.unit:.2f} | {goal} | {peak} |", flush=True)
         return taken
@@ -71,31 +79,22 @@ def class_of(students):
 
 
 def targets(table):
-    split = "(3,1) (1,5)"
-    table.row("`--help`", cli("--help"), 0.7)
-    table.row("`solve`", cli("solve", split), 1.7)
-    table.row("`check`", cli("check", split, "--answer", "A.gain=0.1536"), 1.7)
-    table.row("`check`, typed working", cli("check", split, "--answer", "A.gain=.48-19/60"), 1.7)
-    table.row("1 version of 10, PDF", cli("worksheet", out=""), 2.25)
-    table.row("30 versions of 10, PDF", cli("worksheet", "--versions", 30, out=""), 5.2)
-    table.row("the same, API", api("worksheet('{}', versions=30, seed={})"), 5.2)
-    table.row("300 Moodle questions", cli("export", "moodle", "--count", 300, out=".xml"), 2.7)
-    table.row("the same, API", api("export('moodle', '{}.xml', count=300, seed={})"), 2.7)
+    split, row = "(3,1) (1,5)", partial(table.row, memory=True)
+    row("`--help`", cli("--help"), 0.7)
+    row("`solve`", cli("solve", split), 1.7)
+    row("`check`", cli("check", split, "--answer", "A.gain=.48-19/60"), 1.7)
+    row("1 version of 10, PDF", cli("worksheet", out=""), 1.76, runs=9)
+    row("30 versions of 10, PDF", cli("worksheet", "--versions", 30, out=""), 4.6, runs=9)
+    table.row("the same, API", api("worksheet('{}', versions=30, seed={})"), 4.6)
+    row("300 Moodle questions", cli("export", "moodle", "--count", 300, out=".xml"), 2.5, runs=9)
+    table.row("the same, API", api("export('moodle', '{}.xml', count=300, seed={})"), 2.5)
 
     folder, answers, pairs = class_of(1000)
     Path("pairs.json").write_text(json.dumps(pairs))
-    peer = table.row(
-        f"sympify of {len(pairs):,} answers",
-        lambda: [PYTHON, "-c", SYMPIFY, "pairs.json"],
-        runs=1,
-        memory=False,
-    )
-    goal = peer / 2 / table.unit
-    table.row("`grade`, 1,000 students", cli("grade", folder, answers), goal, runs=3)
-    table.row("the same, API", api(f"grade('{folder}', '{answers}')"), goal, runs=3, memory=False)
-    if importlib.util.find_spec("math_verify"):
-        command = [PYTHON, "-c", MATH_VERIFY, "pairs.json"]
-        table.row("math-verify of the same", lambda: command, runs=1, memory=False)
+    sympify = [PYTHON, "-c", SYMPIFY, "pairs.json"]
+    goal = table.row(f"sympify of {len(pairs):,} answers", lambda: sympify, runs=3) / 2.5
+    row("`grade`, 1,000 students", cli("grade", folder, answers), goal / table.unit, runs=3)
+    table.row("the same, API", api(f"grade('{folder}', '{answers}')"), goal / table.unit, runs=3)
 
 
 def kinds(table):
@@ -103,52 +102,38 @@ def kinds(table):
     from generator.trees.criteria import CRITERIA
 
     for name, kind in KINDS.items():
-        for criterion in filter(lambda each: kind.takes("criterion", each), CRITERIA):
-            command = cli(
-                "worksheet", "--versions", 30, "--kind", name, "--criterion", criterion, out=""
-            )
-            table.row(f"30 x 10 `{name}`, {criterion}", command, 15, runs=1, memory=False)
+        flags = [("--criterion", each) for each in CRITERIA if kind.takes("criterion", each)]
+        for flag in (*(flags or [()]), *(("--form", form) for form in kind.forms)):
+            command = cli("worksheet", "--versions", 30, "--kind", name, *flag, out="")
+            table.row(f"30 x 10 `{name}` {' '.join(flag)}", command, 12, runs=1)
 
 
-def outputs(table):
-    folder, answers, _ = class_of(30)
-    classes.write_table(Path("small.csv"), 14, seed())
-    thirty = "worksheet", "--versions", 30
-    for job, command in {
-        "30 x 10, HTML": cli(*thirty, "--format", "html", out=""),
-        "30 x 10, fillable PDF": cli(*thirty, "--fillable", out=""),
-        "30 x 10, multiple choice": cli(*thirty, "--exam", "srm", "--criterion", "entropy", out=""),
-        "30 x 10, hard": cli(*thirty, "--level", "hard", out=""),
-        "`grade`, 30 students": cli("grade", folder, answers),
-        "300 Canvas questions": cli("export", "canvas", "--count", 300, out=".zip"),
-        "80 notes, Anki": cli("deck", "--count", 80, out=".apkg"),
-        "80 cards, PDF": cli("deck", "--count", 80, out=".pdf"),
-        "500 notes, Anki": cli("deck", "--count", 500, out=".apkg"),
-        "a 14-row table": cli("solve", "--table", "small.csv", "--target", "Claim", "--tree"),
-        "`demo`": lambda: [*COMMAND, "demo", fresh()],
-    }.items():
-        table.row(job, command, runs=3)
-
-
-def scale(table):
-    table.row("300 versions of 10, PDF", cli("worksheet", "--versions", 300, out=""), runs=1)
-    table.row(
-        "3,000 Moodle questions", cli("export", "moodle", "--count", 3000, out=".xml"), runs=1
-    )
-    table.row("5,000 notes, Anki", cli("deck", "--count", 5000, out=".apkg"), runs=1)
-    for rows in (1000, 10_000):
-        classes.write_table(path := Path(fresh(".csv")), rows, seed())
-        solve = "solve", "--table", path, "--depth", 3, "--target"
-        table.row(
-            f"{rows:,} rows, 3 levels, entropy",
-            cli(*solve, "Claim", "--criterion", "entropy"),
-            runs=1,
-        )
-        table.row(
-            f"{rows:,} rows, 3 levels, RSS", cli(*solve, "Cost", "--criterion", "rss"), runs=1
-        )
-    folder, answers, _ = class_of(10_000)
-    table.row("`grade`, 10,000 students", cli("grade", folder, answers), runs=1)
+def features(table):
+    """Each at a class's size, and at ten times that."""
+    for times in (1, 10):
+        students, row = 30 * times, partial(table.row, runs=3 if times == 1 else 1)
+        weeks = [class_of(students)[:2] for _ in range(3)]
+        classes.write_table(records := Path(fresh(".csv")), 1000 * times, seed())
+        Path("own.toml").write_text(OWN_DATA.format(records))
+        sheets, bank = ("worksheet", "--versions", students), ("--count", 300 * times)
+        row(f"{students} x 10, PDF", cli(*sheets, out=""), memory=True)
+        for flags in (["--format", "html"], ["--fillable"], ["--scan"], ["--exam", "srm"]):
+            row(f"{students} x 10, {' '.join(flags)}", cli(*sheets, *flags, out=""))
+        row(f"{students} x 3, own data", cli(*sheets, "--config", "own.toml", out=""))
+        row(f"{bank[1]} Moodle questions", cli("export", "moodle", *bank, out=".xml"))
+        row(f"{bank[1]} Canvas questions", cli("export", "canvas", *bank, out=".zip"))
+        for ending in (".apkg", ".pdf"):
+            row(f"{150 * times} notes, {ending}", cli("deck", "--count", 150 * times, out=ending))
+        for week in weeks[1:]:
+            seconds([*COMMAND, "grade", *week])
+        row(f"`grade`, {students}", cli("grade", *weeks[0]))
+        row(f"`amend`, {students}", cli("amend", weeks[0][0], "--points", "gain=2"))
+        folders = [str(folder) for folder, _ in weeks]
+        row(f"`term`, 3 x {students}", cli("term", *folders, "--output", "term"))
+        row("the same, API", api(f"term({folders}, 'term')"))
+        solve = "solve", "--table", records, "--depth", 3, "--target", "Cost", "--criterion", "rss"
+        row(f"three levels on {1000 * times} rows", cli(*solve))
+        row("the same, API", api(f"solve_table('{records}', 'Cost', criterion='rss', depth=3)"))
 
 
 def practice(table):
@@ -164,7 +149,7 @@ def desk(table):
 
 
 def main():
-    parts = {each.__name__: each for each in (targets, kinds, outputs, scale, practice, desk)}
+    parts = {each.__name__: each for each in (targets, kinds, features, practice, desk)}
     chosen = sys.argv[1:] or parts
     if set(chosen) - set(parts):
         raise SystemExit(__doc__)
@@ -173,6 +158,7 @@ def main():
         table = Table()
         for name in chosen:
             parts[name](table)
+        print(f"\nU was {statistics.median(table.units):.2f} s.")
         os.chdir(Path.home())
 
 

@@ -8,7 +8,6 @@ The hands are those that training left out. Time and memory are those of the who
 import argparse
 import shutil
 import statistics
-import sys
 import tempfile
 from collections import Counter
 from fractions import Fraction
@@ -25,7 +24,7 @@ from PIL import Image
 import splitgain
 from benchmarks.paper import WAYS, Writer, turned
 from benchmarks.students import Pick, Student, typed
-from benchmarks.timing import COMMAND, peak_memory, seconds
+from benchmarks.timing import COMMAND, cold_sympy, peak_memory, seconds
 from generator.answer_sheet import asked_on_paper
 from generator.engine.solution import Solution
 from grader.marking.marker import mark_problem
@@ -226,7 +225,7 @@ def main():
             assignment, assignment.scanned_sheet, hands, scans, options.neat, Random(options.seed)
         )
         files = sorted(scans.iterdir())
-        cold = statistics.median(seconds([sys.executable, "-c", "import sympy"]) for _ in range(7))
+        cold = statistics.median(cold_sympy() for _ in range(7))
         each = seconds([*COMMAND, "grade", shutil.copytree(folder, f"{folder}1"), scans]) / len(
             files
         )

@@ -1,5 +1,6 @@
-"""The time and the memory of a whole process."""
+"""The time and the memory of a whole process, and the times of pages."""
 
+import statistics
 import subprocess
 import sys
 import time
@@ -21,6 +22,18 @@ def seconds(command):
     if start(command).wait():
         raise SystemExit(f"Failed: {command}")
     return time.perf_counter() - began
+
+
+def cold_sympy():
+    """U, the unit that lets figures from two machines be compared."""
+    return seconds([sys.executable, "-c", "import sympy"])
+
+
+def print_pages(milliseconds):
+    print("\n| page | requests | median ms | 95th percentile ms |\n|---|---|---|---|")
+    for name, each in milliseconds.items():
+        slow = statistics.quantiles(each, n=20, method="inclusive")[-1]
+        print(f"| {name} | {len(each)} | {statistics.median(each):.0f} | {slow:.0f} |")
 
 
 def peak_memory(command):

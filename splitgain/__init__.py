@@ -22,12 +22,12 @@ if TYPE_CHECKING:
     from splitgain.commands.marks.amending import amend as amend
     from splitgain.commands.marks.grading import grade as grade
     from splitgain.commands.marks.term import term as term
-    from splitgain.commands.solving import Checked as Checked
-    from splitgain.commands.solving import Solved as Solved
-    from splitgain.commands.solving import check as check
-    from splitgain.commands.solving import solve as solve
-    from splitgain.commands.solving import solve_problem as solve_problem
-    from splitgain.commands.solving import solve_table as solve_table
+    from splitgain.commands.own.solved import Checked as Checked
+    from splitgain.commands.own.solved import Solved as Solved
+    from splitgain.commands.own.solving import check as check
+    from splitgain.commands.own.solving import solve as solve
+    from splitgain.commands.own.solving import solve_problem as solve_problem
+    from splitgain.commands.own.solving import solve_table as solve_table
     from splitgain.commands.worksheets import worksheet as worksheet
     from splitgain.runtime.written import Written as Written
 
@@ -35,21 +35,21 @@ __version__ = "0.1.0"
 
 # Loaded on first use, so that a command pays only for what it needs.
 _HOMES = {
-    "Checked": "splitgain.commands.solving",
+    "Checked": "splitgain.commands.own.solved",
     "InputError": "generator.errors",
     "Mark": "grader.marking.marker",
     "Results": "grader.classwork.results",
-    "Solved": "splitgain.commands.solving",
+    "Solved": "splitgain.commands.own.solved",
     "Written": "splitgain.runtime.written",
     "add_students": "splitgain.commands.latecomers",
     "amend": "splitgain.commands.marks.amending",
-    "check": "splitgain.commands.solving",
+    "check": "splitgain.commands.own.solving",
     "deck": "splitgain.commands.decks",
     "export": "splitgain.commands.banks",
     "grade": "splitgain.commands.marks.grading",
-    "solve": "splitgain.commands.solving",
-    "solve_problem": "splitgain.commands.solving",
-    "solve_table": "splitgain.commands.solving",
+    "solve": "splitgain.commands.own.solving",
+    "solve_problem": "splitgain.commands.own.solving",
+    "solve_table": "splitgain.commands.own.solving",
     "term": "splitgain.commands.marks.term",
     "worksheet": "splitgain.commands.worksheets",
 }

@@ -24,14 +24,13 @@ from splitgain.commands.recipes import (
     MANY_PROBLEMS,
     WORTH_WORKERS,
     DrawSettings,
-    given,
     offers,
     recipes_for,
     refuse_idle,
     seed_and_marking,
     shared_out,
-    whole_count,
 )
+from splitgain.commands.settings import given, whole_count
 from splitgain.outputs.lms import canvas, moodle
 from splitgain.outputs.lms.replies import Entry, Pool, items
 from splitgain.runtime.collector import rare_sweeps

@@ -21,13 +21,8 @@ from generator.kinds.written import WrittenProblem
 from generator.settings import Marking
 from splitgain.commands.course import IDEAS, WHOLE, Drill, course, drills_of
 from splitgain.commands.plan import read_plan
-from splitgain.commands.recipes import (
-    DrawSettings,
-    converted,
-    given,
-    seed_and_marking,
-    whole_count,
-)
+from splitgain.commands.recipes import DrawSettings, seed_and_marking
+from splitgain.commands.settings import converted, given, whole_count
 from splitgain.outputs.cards.faces import Face, Note, idea_face, step_face, whole_face
 from splitgain.outputs.cards.files import FORMATS, Format
 from splitgain.runtime.collector import rare_sweeps

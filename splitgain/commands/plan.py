@@ -27,18 +27,16 @@ from generator.settings import Accept, Marking
 from generator.text.wording import listed
 from grader.intake.tables import decoded, read_bytes
 from grader.intake.times import read_deadline
-from splitgain.commands.own_stories import LONGEST_TEXT, with_story
-from splitgain.commands.question_tables import read_question
+from splitgain.commands.own.questions import read_question
+from splitgain.commands.own.stories import LONGEST_TEXT, with_story
 from splitgain.commands.recipes import (
     DrawSettings,
-    converted,
     exam_paper,
-    given,
     recipes_for,
     refuse_idle,
     shared_out,
-    whole_count,
 )
+from splitgain.commands.settings import converted, given, whole_count
 
 _LONGEST = {"title": 200, "instructions": LONGEST_TEXT}
 

@@ -1,11 +1,7 @@
 """The settings that say what to draw. They mean the same in every command."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
-
-import msgspec
 
 from generator.dealing.drawable import Drawable
 from generator.dealing.recipe import SIZES, Recipe
@@ -17,6 +13,7 @@ from generator.settings import Marking
 from generator.text.wording import listed
 from generator.trees.criteria import joined
 from splitgain.commands.exams import exam_named
+from splitgain.commands.settings import converted, given, whole_count
 from splitgain.runtime.progress import metered
 from splitgain.runtime.workers import Workers, batched
 
@@ -48,43 +45,6 @@ class DrawSettings(TypedDict, total=False):
 _SETTABLE = [key for key in Recipe.__struct_fields__ if key not in ("text", "story", "data")]
 RECIPE_KEYS = (*_SETTABLE, "exam")
 _SOME_KINDS_TAKE = ("criterion", *VARIETIES)
-
-
-def given(settings: Mapping[str, Any], known: Sequence[str]) -> dict[str, Any]:
-    """The settings that are set. A misspelt one is an error that suggests the right one."""
-    for key in settings:
-        if key not in known:
-            raise unknown("key", key, known)
-    return {key: value for key, value in settings.items() if value is not None and value != ()}
-
-
-_TYPES = {
-    "`object`": "a table",
-    "`array`": "a list",
-    "`str`": "text",
-    "`float`": "a number",
-    "`int`": "a whole number",
-    "`bool`": "true or false",
-}
-
-
-def converted(values: object, record: Any) -> Any:
-    with plain_errors():
-        return msgspec.convert(values, record)
-
-
-@contextmanager
-def plain_errors() -> Iterator[None]:
-    """A value of the wrong type is bad input."""
-    try:
-        yield
-    except msgspec.ValidationError as error:
-        message = str(error).replace("`$.", "`").replace("Invalid enum value", "No such choice as")
-        message = message.replace("Object missing required field", "It needs")
-        message = re.sub("|".join(_TYPES), lambda name: _TYPES[name[0]], message)
-        raise InputError(
-            re.sub(r"(?<=[.?]) - at .*", "", message).rstrip(".") + "." * ("?" not in message)
-        ) from None
 
 
 def recipes_for(
@@ -180,12 +140,6 @@ def offers(
     drawn = workers.map(dealer.offers, batches)
     shown = metered(drawn, len(batches), "Drawing", long=len(wanted) > MANY_PROBLEMS)
     return {place: problem for some in shown for place, problem in some.items()}
-
-
-def whole_count(count: object, most: int) -> int:
-    if not isinstance(count, int) or not 1 <= count <= most:
-        raise InputError(f"count must be from 1 to {most:,}, not {count}.")
-    return count
 
 
 def shared_out(recipes: Sequence[Recipe], wanted: object, most: int) -> list[Recipe]:

@@ -4,6 +4,7 @@ import html
 import re
 import zipfile
 from fractions import Fraction
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest

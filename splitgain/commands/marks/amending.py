@@ -17,7 +17,7 @@ from splitgain.commands.folder import load_assignment
 from splitgain.commands.marks.grading import refuse_to_lose_work, require_copies, write_graded
 from splitgain.commands.marks.kept import changed_since, load_kept, load_records, read_kept
 from splitgain.commands.marks.marking import Classwork
-from splitgain.commands.recipes import converted
+from splitgain.commands.settings import converted
 from splitgain.runtime.checksums import RECORD, publish_files, publish_marks
 from splitgain.runtime.staging import staged
 

@@ -13,8 +13,8 @@ from generator.errors import InputError
 from generator.settings import Marking
 from generator.trees.criteria import CRITERIA, LOG_BASES, joined
 from grader.marking.marker import mark_problem
-from splitgain.commands.own_problems import Growing, Own, own_counts, own_table
-from splitgain.commands.solving import own_question, question_keys
+from splitgain.commands.own.problems import Growing, Own, own_counts, own_table
+from splitgain.commands.own.solving import own_question, question_keys
 from splitgain.outputs.questions import Question
 from splitgain.web.practice.boxes import Boxes, summary
 from splitgain.web.practice.frame import answer_to, one_of, page

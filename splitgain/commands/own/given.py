@@ -9,8 +9,9 @@ from generator.dealing.recipe import Recipe
 from generator.errors import InputError
 from generator.kinds import KINDS
 from generator.text.wording import listed
-from splitgain.commands.own_problems import TABLE_KEYS, counts_problem, table_records
-from splitgain.commands.recipes import RECIPE_KEYS, plain_errors
+from splitgain.commands.own.problems import TABLE_KEYS, counts_problem, table_records
+from splitgain.commands.recipes import RECIPE_KEYS
+from splitgain.commands.settings import plain_errors
 
 _FORMS = {name: (kind, *kind.other_forms.values()) for name, kind in KINDS.items()}
 GIVEN_KEYS = tuple(key for forms in _FORMS.values() for form in forms for key in form.given_keys)

@@ -17,23 +17,17 @@ from generator.kinds import KINDS
 from generator.kinds.shared.samples import SampledProblem, check_sampling
 from generator.kinds.written import WrittenProblem
 from generator.text.wording import listed
-from splitgain.commands.given_problems import (
+from splitgain.commands.own.given import (
     GIVEN_KEYS,
     given_form,
     given_problem,
     keys_of,
     kinds_taking,
 )
-from splitgain.commands.own_problems import TABLE_KEYS, counts_problem, table_records
-from splitgain.commands.own_stories import Text, with_story
-from splitgain.commands.recipes import (
-    RECIPE_KEYS,
-    converted,
-    given,
-    recipes_for,
-    refuse_idle,
-    shared_out,
-)
+from splitgain.commands.own.problems import TABLE_KEYS, counts_problem, table_records
+from splitgain.commands.own.stories import Text, with_story
+from splitgain.commands.recipes import RECIPE_KEYS, recipes_for, refuse_idle, shared_out
+from splitgain.commands.settings import converted, given
 
 MOST_ROWS_ON_A_SHEET = 30
 

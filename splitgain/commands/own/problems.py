@@ -25,7 +25,7 @@ from generator.trees.nodes import Counts
 from generator.trees.records import Column, Records
 from grader.intake.datasets.notation import Printed
 from grader.intake.datasets.splits import NodeLike, SplitLike, Splits, read_splits
-from splitgain.commands.recipes import converted
+from splitgain.commands.settings import converted
 from splitgain.outputs.terminal import reading_text
 
 _LISTS = ("counts", "categorical", "keep", "ignore", "attributes", "thresholds")

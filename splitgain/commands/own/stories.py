@@ -9,7 +9,7 @@ from generator.dealing.recipe import SIZES, Recipe
 from generator.errors import InputError, at_place, unknown
 from generator.text.stories import Attribute, OwnSetting
 from grader.typed.spelling import visible
-from splitgain.commands.recipes import converted, given
+from splitgain.commands.settings import converted, given
 
 LONGEST_TEXT = 3000
 Text = Annotated[str, Meta(max_length=LONGEST_TEXT)]

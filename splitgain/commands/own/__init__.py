@@ -1,0 +1,1 @@
+"""Problems that a user brings: their own counts, tables, stories and questions."""
