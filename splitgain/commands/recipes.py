@@ -1,6 +1,7 @@
 """The settings that say what to draw. They mean the same in every command."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any, TypedDict
 
 from generator.dealing.drawable import Drawable
@@ -136,10 +137,17 @@ def offers(
     dealer: Dealer, wanted: Sequence[tuple[str, Recipe | Drawable]], workers: Workers
 ) -> Offers:
     """First draws for these places, which can be shared out since none depends on another."""
-    batches = batched([each for each in wanted if isinstance(each[1], Recipe)], _BATCH)
-    drawn = workers.map(dealer.offers, batches)
+    batches = batched(range(len(wanted)), _BATCH)
+    drawn = workers.map(partial(_offers, dealer, wanted), batches)
     shown = metered(drawn, len(batches), "Drawing", long=len(wanted) > MANY_PROBLEMS)
     return {place: problem for some in shown for place, problem in some.items()}
+
+
+def _offers(
+    dealer: Dealer, wanted: Sequence[tuple[str, Recipe | Drawable]], some: Sequence[int]
+) -> Offers:
+    """A batch is only some numbers, since a recipe can hold a whole table."""
+    return dealer.offers(wanted[number] for number in some)
 
 
 def shared_out(recipes: Sequence[Recipe], wanted: object, most: int) -> list[Recipe]:

@@ -58,7 +58,7 @@ class Workers:
         for batch in batches:
             job = partial(work, batch)
             free = next((worker for worker in self._workers if worker.has_room), None)
-            turns.append((free.submit(job) if free else _done(job()), job))
+            turns.append((free.submit(work, batch) if free else _done(job()), job))
             while turns and turns[0][0].done():
                 yield _result(*turns.popleft())
         while turns:
@@ -88,6 +88,7 @@ class _Worker:
         assert self._process.stdin and self._process.stdout
         self._jobs, self._results = self._process.stdin, self._process.stdout
         self._sender, self._receiver = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._work: object = None
         # It begins with a word to say that it is ready, and until then it counts as busy.
         self._latest = deque([self._receiver.submit(pickle.load, self._results)], _IN_HAND)
 
@@ -95,8 +96,11 @@ class _Worker:
     def has_room(self) -> bool:
         return self._latest[0].done() and not self._latest[0].exception()
 
-    def submit(self, job: Callable[[], R]) -> Future[R]:
-        self._sender.submit(_send, pickle.dumps(job), self._jobs)
+    def submit(self, work: Callable[[T], R], batch: T) -> Future[R]:
+        """The work may hold much, so it is sent only with its first batch."""
+        news = None if work is self._work else work
+        self._sender.submit(_send, pickle.dumps((news, batch)), self._jobs)
+        self._work = work
         self._latest.append(self._receiver.submit(pickle.load, self._results))
         return self._latest[-1]
 
@@ -121,11 +125,14 @@ def _serve(modules: Iterable[str]) -> None:
     results, sys.stdout = sys.stdout.buffer, sys.stderr
     for module in modules:
         import_module(module)
-    result: Any = None
+    work: Any = None
+    result = None
     with ThreadPoolExecutor(1) as sender:
         while True:
             sender.submit(_send, pickle.dumps(result), results)
-            result = pickle.load(sys.stdin.buffer)()
+            news, batch = pickle.load(sys.stdin.buffer)
+            work = news or work
+            result = work(batch)
 
 
 if __name__ == "__main__":

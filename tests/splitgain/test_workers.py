@@ -116,7 +116,7 @@ def everything(folder):
 
 def test_a_worker_gives_what_this_process_does(monkeypatch):
     def only_by_a_worker(crew, work, batches):
-        return (crew._workers[0].submit(partial(work, each)).result() for each in batches)
+        return (crew._workers[0].submit(work, each).result() for each in batches)
 
     with monkeypatch.context() as patch:
         patch.setattr(Workers, "map", only_by_a_worker)
