@@ -76,7 +76,7 @@ def with_tables(text):
         )
         start = f"<!-- {name} -->\n"
         before, _, rest = text.partition(start)
-        text = before + start + lines + rest[rest.index("<!-- end -->") :]
+        text = before + start + lines + rest[rest.index("<!-- end -->") :] if rest else text
     return text
 
 
@@ -177,8 +177,8 @@ def desk(scratch):
 
 
 if __name__ == "__main__":
-    marking = DOCS / "marking.md"
-    marking.write_text(with_tables(marking.read_text(encoding="utf-8")), encoding="utf-8")
+    for page in (DOCS / "marking.md", DOCS / "mistakes.md"):
+        page.write_text(with_tables(page.read_text(encoding="utf-8")), encoding="utf-8")
     with tempfile.TemporaryDirectory() as folder:
         sheets(Path(folder))
         practice(Path(folder))

@@ -48,7 +48,7 @@ def hand_in(folder):
 
 def scan(folder):
     assignment = load_assignment(Path(folder))
-    scripts = [(assignment.versions[0], sheet(versions(folder)[0]))]
+    scripts = [(assignment.versions[0], sheet(versions(folder)[0], "averages"))]
     pdf = simulated_scan(assignment, assignment.scanned_sheet, scripts, Random(1))
     Path("scans.pdf").write_bytes(pdf)
 
@@ -70,7 +70,7 @@ def test_commands(page, cli, monkeypatch):
     for config in blocks(page, "toml"):
         Path(config.split()[1]).write_text(config)
     for line in "".join(blocks(page, "sh")).splitlines():
-        program, *arguments = shlex.split(line)
+        program, *arguments = shlex.split(line, comments=True)
         if program == "splitgain":
             if arguments[0] == "grade" and arguments[2:]:
                 (scan if "scans.pdf" in arguments else hand_in)(arguments[1])
@@ -90,13 +90,15 @@ def test_python_examples(page):
     assert (failed, attempted > 0) == (0, True)
 
 
-def test_the_marking_tables_are_current():
-    text = (ROOT / "docs/marking.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("name", ["marking.md", "mistakes.md"])
+def test_the_tables_are_current(name):
+    text = (ROOT / "docs" / name).read_text(encoding="utf-8")
+    assert "<!-- end -->" in text
     assert runpy.run_path(str(ROOT / "docs/refresh.py"))["with_tables"](text) == text
 
 
 def test_links_lead_somewhere():
-    for page in PAGES:
+    for page in [*PAGES, ROOT / "CHANGELOG.md"]:
         text = page.read_text(encoding="utf-8")
         for target in re.findall(r'(?:\]\(|src=")([^)"]+)', text):
             path, _, anchor = target.partition("#")

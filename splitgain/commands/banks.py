@@ -50,6 +50,7 @@ class _Bank(Struct, frozen=True):
     marking: Marking
     formulas: bool
     title: str = "splitgain"
+    stream: str = ""  # keeps its draws apart from those of the sheets that its file makes
     warnings: list[str] = []
 
 
@@ -80,8 +81,7 @@ def export(
         ) as workers,
         staged_file(Path(path), force, warnings) as new,
     ):
-        # Its draws are kept apart from those of a sheet with the same seed.
-        dealer = Dealer(KINDS, f"{bank.seed}/bank", bank.marking.precision)
+        dealer = Dealer(KINDS, f"{bank.seed}{bank.stream}", bank.marking.precision)
         wanted = places(1, questions)
         drawn = offers(dealer, wanted, workers)
         entries = [
@@ -143,4 +143,4 @@ def _configured(config: Path, chosen: Mapping[str, Any], form: Any) -> _Bank:
         raise InputError(f"A bank holds at most {MOST_QUESTIONS:,} questions. Lower `count`.")
     seed, _ = seed_and_marking({} if sheet.seed is None else {"seed": sheet.seed})
     title = "splitgain" if sheet.title == UNTITLED else sheet.title
-    return _Bank(questions, seed, sheet.marking, sheet.sheets.formulas, title, warnings)
+    return _Bank(questions, seed, sheet.marking, sheet.sheets.formulas, title, "/bank", warnings)

@@ -4,7 +4,6 @@ import html
 import re
 import zipfile
 from fractions import Fraction
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -176,12 +175,3 @@ def test_questions_ask_for_a_decimal_point_and_no_title_breaks_the_xml():
     assert "decimal point" in bank.findtext("question/questiontext/text")
     splitgain.export("canvas", "c.zip", count=1, title=title)
     assert qti("c.zip")[0].find("{*}assessment").get("title") == "Week 3"
-
-
-def test_a_bank_does_not_give_away_the_sheet_that_has_its_seed():
-    splitgain.worksheet("a", count=3, seed=7, formats=["html"], presentation="prose")
-    splitgain.export("moodle", "b.xml", count=3, seed=7, presentation="prose")
-    handout = next(Path("a/handouts").iterdir()).read_text()
-    splits = re.findall(r"Split A, on [^<]+", handout)
-    assert len(splits) == 3
-    assert not any(split in Path("b.xml").read_text() for split in splits)

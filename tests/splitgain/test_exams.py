@@ -93,7 +93,7 @@ def numbered(number, problem, answers):
 
 
 def test_the_manuals_midterm_is_graded_to_the_right_totals(pdf_text):
-    (config,) = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/exams.md").read_text(), re.S)
+    config, *_ = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/exams.md").read_text(), re.S)
     Path("m.toml").write_text(config)
     write_loans()
     write_rows("roster.csv", [["ID", "Name"], ["1", "Student A"], ["2", "Student B"]])
