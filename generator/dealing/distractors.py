@@ -141,8 +141,8 @@ class Distractors:
             strict, desperate = attempt < _TRIES / 2, attempt > 0.8 * _TRIES
             value = self._at(distance + rng.gauss(0, 0.0004 * attempt**2))
             if exact and not desperate:
-                spread = rng.uniform(-0.8, 1.2) if self._answer.as_fraction else 0
-                grid = max(1, round(exact.denominator * 2**spread))
+                octaves = rng.uniform(-0.8, 1.2) if self._answer.as_fraction else 0
+                grid = max(1, round(exact.denominator * 2**octaves))
                 value = round(value * grid) / grid
             apart = self.is_apart(value, taken)
             alike = not strict or self._length(value) == self._length(key)

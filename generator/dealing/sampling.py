@@ -131,8 +131,8 @@ class Dealer:
     def exposing(self, recipe: Recipe, mistake: str, place: str) -> Drawable:
         """A problem on which this mistake gives another answer, if the recipe has such problems."""
         rng = Random(f"{self._seed}/{place}")
-        if aimed := self._kinds[recipe.kind].draw_exposing(rng, mistake):
-            return posed(aimed, recipe, self._precision, rng)
+        if made := self._kinds[recipe.kind].draw_exposing(rng, mistake):
+            return posed(made, recipe, self._precision, rng)
         for attempt in range(_TRIES_TO_EXPOSE):
             problem = self.deal(recipe, f"{place}/{attempt}")
             if set(exposing_steps(Solution(problem), mistake)) & set(problem.asked):

@@ -13,9 +13,9 @@ from generator.engine.steps import Mistake, Step
 from generator.figures.blocks import Block, Table
 from generator.kinds.accuracy_confusion import ConfusionProblem
 from generator.kinds.accuracy_output import OutputProblem
+from generator.kinds.parts.hits import ACCURACY_MISTAKES, Hits, accuracy_steps
 from generator.kinds.shared.counts import check_counts, draw_leaves, sole_split
 from generator.text.wording import capital
-from generator.trees.hits import ACCURACY_MISTAKES, Hits, accuracy_steps
 from generator.trees.nodes import Split
 
 _SIZES = ((3, 2), (4, 2), (5, 3))  # leaves and classes

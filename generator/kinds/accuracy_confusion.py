@@ -15,8 +15,8 @@ from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Number, Role, Step, Work, one_way
 from generator.errors import InputError, unknown
 from generator.figures.blocks import Block, Table
-from generator.kinds.shared.figures import Name
-from generator.trees.hits import ACCURACY_MISTAKES, Hits, accuracy_steps
+from generator.kinds.parts.hits import ACCURACY_MISTAKES, Hits, accuracy_steps
+from generator.kinds.shared.decimals import Name
 
 _LARGEST = (20, 60, 200)
 _POSITIVE = ("yes", "true", "positive", "1", "+")

@@ -16,11 +16,11 @@ from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Number, Role, Step, Work, one_way
 from generator.errors import InputError
 from generator.figures.blocks import Block, Printout
+from generator.kinds.parts.hits import ACCURACY_MISTAKES, Hits, accuracy_steps
 from generator.kinds.shared.counts import draw_leaves
-from generator.kinds.shared.figures import worked
+from generator.kinds.shared.decimals import worked
 from generator.trees.criteria import criteria_named
 from generator.trees.criterion import rough_impurity
-from generator.trees.hits import ACCURACY_MISTAKES, Hits, accuracy_steps
 from generator.trees.nodes import Counts, Tally, totals
 
 # R numbers the children of node n as 2n and 2n + 1.

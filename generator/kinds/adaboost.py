@@ -18,7 +18,7 @@ from generator.engine.steps import Mistake, Number, Role, Step, Variant, Work, o
 from generator.errors import InputError
 from generator.figures.blocks import Block, Table
 from generator.kinds.shared.counts import partition
-from generator.kinds.shared.figures import Size, exact
+from generator.kinds.shared.decimals import Size, exact
 from generator.text.wording import listed
 
 _RECORDS = (5, 6, 8)

@@ -17,10 +17,11 @@ from generator.errors import InputError
 from generator.figures.blocks import Block, Table
 from generator.kinds.bagging_chances import ChancesProblem
 from generator.kinds.bagging_out_of_bag import OutOfBagProblem
-from generator.kinds.shared.figures import Name, Share, mean_of, printed
+from generator.kinds.shared.decimals import Name, mean_of, printed
 
 _TREES = (5, 7, 9)
 _CLEAR_OF_A_HALF = 0.01
+_Probability = Annotated[float, Meta(ge=0, le=1)]
 
 
 class Ballot(Struct, frozen=True):
@@ -69,7 +70,7 @@ _ONE_RULE_FOR_THE_OTHER = Mistake(
 
 
 class BaggingProblem(Drawable, frozen=True, kw_only=True, tag="bagging"):
-    probabilities: Annotated[tuple[Share, ...], Meta(min_length=2, max_length=30)]
+    probabilities: Annotated[tuple[_Probability, ...], Meta(min_length=2, max_length=30)]
     classes: tuple[Name, Name] = ("yes", "no")
     opening: str = ""
 

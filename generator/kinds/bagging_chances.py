@@ -16,7 +16,7 @@ from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Number, Role, Step, Variant, Work, one_way
 from generator.errors import InputError
 from generator.figures.blocks import Block
-from generator.kinds.shared.figures import Size
+from generator.kinds.shared.decimals import Size
 from generator.text.wording import listed, lowered
 
 _RECORDS = ((3, 6), (4, 20), (12, 40))

@@ -16,11 +16,11 @@ from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Number, Role, Step, Work, one_way
 from generator.errors import InputError
 from generator.figures.blocks import Block, Table
-from generator.kinds.shared.figures import Figure, Name, Size, mean_of, printed, worked
+from generator.kinds.shared.decimals import Name, Signed, Size, mean_of, printed, worked
 from generator.text.wording import listed
 
 _SIZES = ((3, 5), (4, 6), (5, 7))  # records and trees
-_Outcomes = Annotated[tuple[Figure | Name, ...], Meta(min_length=1, max_length=12)]
+_Outcomes = Annotated[tuple[Signed | Name, ...], Meta(min_length=1, max_length=12)]
 
 
 class Panel(Struct, frozen=True):

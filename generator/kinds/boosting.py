@@ -16,11 +16,7 @@ from generator.engine.steps import Mistake, Number, Role, Step, Work, one_way
 from generator.errors import InputError
 from generator.figures.blocks import Block, Table
 from generator.kinds.boosting_leaves import SUM_OF_TREES, LeavesProblem, Rate
-from generator.kinds.shared.columns import CUT_CONVENTION
-from generator.kinds.shared.figures import Figure, Name, mean_of, printed, worked
-from generator.kinds.shared.recorded import draw_levels
-from generator.text.wording import listed
-from generator.trees.shrinkage import (
+from generator.kinds.parts.shrinkage import (
     PREDICT,
     SHRINKAGE_MISTAKES,
     UPDATE,
@@ -29,10 +25,14 @@ from generator.trees.shrinkage import (
     boosted,
     updated,
 )
+from generator.kinds.shared.columns import CUT_CONVENTION
+from generator.kinds.shared.decimals import Name, Signed, mean_of, printed, worked
+from generator.kinds.shared.recorded import draw_levels
+from generator.text.wording import listed
 
 _SIZES = ((4, 2), (5, 2), (6, 3))  # records and trees
 _SIDES = ("left", "right")
-_Figures = Annotated[tuple[Figure, ...], Meta(min_length=2, max_length=12)]
+_Several = Annotated[tuple[Signed, ...], Meta(min_length=2, max_length=12)]
 
 # Its record is the steps of the residuals in a leaf, and whether the loss is absolute.
 LEAF: Role[tuple[Sequence[str], bool]] = Role("leaf")
@@ -61,11 +61,11 @@ _MEAN_FOR_MEDIAN = one_way(
 class BoostingProblem(Drawable, frozen=True, kw_only=True, tag="boosting"):
     """With no `cuts`, all the records lie in one leaf, and only its value is asked."""
 
-    x: Annotated[tuple[Figure, ...], Meta(max_length=12)] = ()
-    y: _Figures
-    cuts: Annotated[tuple[Figure, ...], Meta(max_length=6)] = ()  # one for each stump
+    x: Annotated[tuple[Signed, ...], Meta(max_length=12)] = ()
+    y: _Several
+    cuts: Annotated[tuple[Signed, ...], Meta(max_length=6)] = ()  # one for each stump
     rate: Rate = 1
-    new: Figure = 0  # the x to predict at
+    new: Signed = 0  # the x to predict at
     form: str | None = None
     names: tuple[Name, Name] = ("x", "y")
     opening: str = ""

@@ -14,8 +14,8 @@ from generator.engine.precision import Precision
 from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Number, Step, Work
 from generator.figures.blocks import Block, Table
-from generator.kinds.shared.figures import Figure, printed, worked
-from generator.trees.shrinkage import PREDICT, SHRINKAGE_MISTAKES, Boosted, boosted
+from generator.kinds.parts.shrinkage import PREDICT, SHRINKAGE_MISTAKES, Boosted, boosted
+from generator.kinds.shared.decimals import Signed, printed, worked
 
 Rate = Annotated[float, Meta(gt=0, le=1)]
 SUM_OF_TREES = "A prediction is the starting value plus λ times the sum of the leaves reached."
@@ -23,9 +23,9 @@ _TREES = (3, 4, 6)
 
 
 class LeavesProblem(Drawable, frozen=True, kw_only=True, tag="boosting/leaves"):
-    leaves: Annotated[tuple[Figure, ...], Meta(min_length=1, max_length=30)]
+    leaves: Annotated[tuple[Signed, ...], Meta(min_length=1, max_length=30)]
     rate: Rate
-    start: Figure = 0
+    start: Signed = 0
     opening: str = ""
 
     topic: ClassVar[str] = "A boosted prediction"

@@ -1,7 +1,6 @@
 """`cp-table`: read the table that R's rpart prints, and choose a tree from it."""
 
 import math
-import re
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 from random import Random
@@ -13,35 +12,32 @@ from generator.dealing.drawable import Drawable
 from generator.dealing.fairness import least_lead, lies_apart
 from generator.dealing.recipe import Recipe
 from generator.engine.answers import Choice, Names, Quantity
-from generator.engine.precision import DUST, Precision, decimal
+from generator.engine.precision import DUST, Precision
 from generator.engine.solution import Solution
 from generator.engine.steps import Ask, Mistake, Number, Step, Work
 from generator.errors import InputError
-from generator.figures.blocks import Block, Printout
-from generator.kinds.shared.counts import check_counts, sole_split
-from generator.kinds.shared.figures import Amount, Size, exact, printed, worked
-from generator.text.wording import bracketed
-from generator.trees.complexity import (
+from generator.figures.blocks import Block
+from generator.kinds.parts.complexity import (
     COMPLEXITY_MISTAKES,
     FALL,
     FIRST_SPLIT,
     LEAST_ROW,
     ONE_SE,
     RESCALE,
+    ErrorColumns,
     Fall,
-    Rows,
     fall_per_split,
     first_cp,
     least_row,
 )
+from generator.kinds.parts.printcp import COLUMNS, printout, read_printout
+from generator.kinds.shared.counts import check_counts, sole_split
+from generator.kinds.shared.decimals import Amount, Size, exact, printed, worked
+from generator.text.wording import bracketed
 from generator.trees.nodes import Split, totals
 
 _ROWS = (5, 6, 8)
 _Column = Annotated[tuple[Amount, ...], Meta(max_length=60)]
-_NUMBER = r"\d*\.?\d+(?:e[-+]?\d+)?"
-_ROW = re.compile(rf"^[#>\s]*\d+((?:[ \t]+{_NUMBER}){{3}}(?:(?:[ \t]+{_NUMBER}){{2}})?)\s*?$", re.M)
-_ROOT = re.compile(rf"Root node error: *({_NUMBER})/(\d+)")
-_COLUMNS = ("cp", "nsplit", "rel_error", "xerror", "xstd")
 _LEAVES = ("leaf", "leaves", "terminal node", "terminal nodes")
 
 
@@ -62,7 +58,7 @@ class CpTableProblem(Drawable, frozen=True, kw_only=True, tag="cp-table"):
 
     topic: ClassVar[str] = "Reading a cp table"
     own_mistakes: ClassVar[tuple[Mistake, ...]] = COMPLEXITY_MISTAKES
-    given_keys: ClassVar[tuple[str, ...]] = (*_COLUMNS, "root_error", "splits", "output")
+    given_keys: ClassVar[tuple[str, ...]] = (*COLUMNS, "root_error", "splits", "output")
     fits_a_card: ClassVar[bool] = False
     card_steps: ClassVar[tuple[str, ...]] = ("one_se", "r3.cp")
 
@@ -72,9 +68,8 @@ class CpTableProblem(Drawable, frozen=True, kw_only=True, tag="cp-table"):
         if isinstance(keys.get("xstd"), int | float):
             keys["xstd"] = [keys["xstd"]]
         if "output" in keys:
-            keys = (
-                _read(convert(keys.pop("output"), Annotated[str, Meta(max_length=20_000)])) | keys
-            )
+            output = convert(keys.pop("output"), Annotated[str, Meta(max_length=20_000)])
+            keys = read_printout(output) | keys
         return super().given(keys)
 
     @classmethod
@@ -113,7 +108,7 @@ class CpTableProblem(Drawable, frozen=True, kw_only=True, tag="cp-table"):
         return problem if clear and apart else None
 
     def validate(self) -> None:
-        columns = [getattr(self, name) for name in _COLUMNS]
+        columns = [getattr(self, name) for name in COLUMNS]
         lengths = {len(column) for column in columns[: 4 + (len(self.xstd) > 1)] if column}
         if len(lengths) > 1 or 1 in lengths or any(a >= b for a, b in pairwise(self.nsplit)):
             raise InputError("The columns need the same rows, two or more, with nsplit rising.")
@@ -158,12 +153,12 @@ class CpTableProblem(Drawable, frozen=True, kw_only=True, tag="cp-table"):
     def _choices(self) -> Iterator[Step]:
         numbers = tuple(str(row + 1) for row in range(len(self.xerror)))
         a_row = Choice(numbers, tuple(self._other_names(numbers)))
-        rows, place = Rows(self.xerror, self.rel_error), "Cross-validation"
+        rows, place = ErrorColumns(self.xerror, self.rel_error), "Cross-validation"
 
         def at(column: Sequence[float], w: Work, step: str) -> Number:
             return worked(w, column[int(min(w[step])) - 1] if column[1:] else column[0])
 
-        def within(w: Work, _: Rows) -> Names:
+        def within(w: Work, _: ErrorColumns) -> Names:
             limit = w.amount("limit") + DUST
             return frozenset(
                 [n for n, x in zip(numbers, self.xerror, strict=True) if x <= limit][:1]
@@ -222,35 +217,11 @@ class CpTableProblem(Drawable, frozen=True, kw_only=True, tag="cp-table"):
     def steps(self) -> list[Step]:
         return [*self._cps(), *(self._choices() if self.xerror else ())]
 
-    def _printout(self) -> Printout:
-        def shown(name: str, column: Sequence[float]) -> list[str]:
-            places = min(6, max(len(printed(x).partition(".")[2]) for x in column))
-            cells = [decimal(exact(x), places) if places else printed(x) for x in column]
-            hidden = self.hidden if name == "cp" else ()
-            return ["?" if row in hidden else cell for row, cell in enumerate(cells, 1)]
-
-        columns = {n: getattr(self, n) for n in _COLUMNS if len(getattr(self, n)) > 1}
-        texts = [
-            [name.replace("cp", "CP").replace("_", " "), *shown(name, c)]
-            for name, c in columns.items()
-        ]
-        texts.insert(0, ["", *map(str, range(1, len(texts[0])))])
-        widths = [max(map(len, column)) for column in texts]
-        lines = [" ".join(map(str.rjust, row, widths)) for row in zip(*texts, strict=True)]
-        if self.root_error:
-            errors, records = self.root_error
-            lines[:0] = (
-                f"Root node error: {printed(errors)}/{records} = {errors / records:.5g}",
-                "",
-                f"n= {records}",
-                "",
-            )
-        return Printout("\n".join(lines))
-
     def statement(self) -> list[Block]:
         blocks: list[Block] = [f"{self.opening} The tree is fitted with R's rpart.".strip()]
         if self.xerror or self.rel_error:
-            blocks.append(self._printout())
+            columns = {n: getattr(self, n) for n in COLUMNS if len(getattr(self, n)) > 1}
+            blocks.append(printout(columns, self.hidden, self.root_error))
         if len(self.xstd) == 1:
             blocks.append(f"At the least xerror, xstd is {printed(self.xstd[0])}.")
         if self.first_split:
@@ -293,15 +264,3 @@ def _held_out(rng: Random, errors: Sequence[int]) -> list[int]:
     early = [max(e + rng.randint(2, 9), least + rng.randint(14, 22)) for e in errors[1:level]]
     late = [least + (row != best) * rng.randint(2, 7) for row in range(level, len(errors))]
     return [errors[0], *sorted(early, reverse=True), *late]
-
-
-def _read(output: str) -> dict[str, Any]:
-    """The columns of what `printcp` prints."""
-    rows = [list(map(float, found.split())) for found in _ROW.findall(output)]
-    if len(set(map(len, rows))) != 1:
-        raise InputError("output needs the rows that printcp prints, each after its number.")
-    keys: dict[str, Any] = dict(zip(_COLUMNS, zip(*rows, strict=True), strict=False))
-    keys["nsplit"] = list(map(round, keys["nsplit"]))
-    if root := _ROOT.search(output):
-        keys["root_error"] = float(root[1]), int(root[2])
-    return keys

@@ -1,109 +1,36 @@
 """`error-prune`: keep a split or prune it, by an estimate of each one's error."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from fractions import Fraction
 from random import Random
 from typing import Any, ClassVar, Self
-
-from msgspec import Struct
 
 from generator.dealing.drawable import Drawable
 from generator.dealing.fairness import is_clear, least_lead, lies_apart
 from generator.dealing.recipe import Recipe
 from generator.engine.answers import Choice, Count, Quantity
-from generator.engine.functions import SQRT
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
-from generator.engine.steps import Mistake, Number, Role, Step, Work, one_way
+from generator.engine.steps import Mistake, Number, Step, Work
 from generator.errors import InputError
 from generator.figures.blocks import Block, Gallery, Table
+from generator.kinds.parts.estimates import (
+    CHARGED,
+    ERRORS,
+    ESTIMATE_MISTAKES,
+    Judged,
+    errors_by,
+    upper_bound,
+)
 from generator.kinds.shared.counts import check_counts, draw_leaves, sole_split
-from generator.kinds.shared.figures import Amount, Size, exact, printed, worked
+from generator.kinds.shared.decimals import Amount, Size, exact, printed, worked
 from generator.text.wording import bracketed, capital
+from generator.trees.criterion import Place
 from generator.trees.nodes import Counts, Split, totals
-from generator.trees.roles import WEIGH, Children, plain_average, proportions, weighted_sum
+from generator.trees.roles import WEIGH, Children, proportions, weighted_sum
 
 _LEAVES = (2, 3, 4)
 _SIDES = {"prune": "the node as a leaf", "keep": "the split"}
-
-
-class Judged(Struct, frozen=True):
-    """Leaves, by the counts that label them and those that they are scored on."""
-
-    labelled: Split
-    scored: Split
-
-    def errors(self, labels: Split) -> list[int]:
-        pairs = zip(labels, self.scored, strict=True)
-        return [sum(counts) - counts[label.index(max(label))] for label, counts in pairs]
-
-
-ERRORS: Role[Judged] = Role("errors")
-CHARGED: Role[int] = Role("charged")  # for so many leaves
-
-
-def _errors(w: Work, at: Judged, labels: Split) -> Number:
-    return sum(map(w.number, at.errors(labels)))
-
-
-_EACH_LEAF = "The penalty is charged once for each leaf"
-_MISTAKES = (
-    one_way(
-        "charged-every-node",
-        "Charged for every node",
-        "Added the penalty for the node that is split, as well as for its leaves.",
-        CHARGED,
-        lambda w, leaves: leaves + 1 if leaves > 1 else None,
-        "You charged for the node above the leaves too",
-        "Did you charge for the node above the leaves too",
-        _EACH_LEAF,
-        headline=True,
-    ),
-    one_way(
-        "charged-once",
-        "Charged the penalty only once",
-        "Added one penalty for a whole split, and not one for each leaf.",
-        CHARGED,
-        lambda w, leaves: 1 if leaves > 1 else None,
-        "You charged the penalty only once",
-        "Did you charge the penalty only once",
-        _EACH_LEAF,
-    ),
-    one_way(
-        "optimistic-error",
-        "Gave the optimistic error",
-        "Gave the training error rate, with no penalty for the leaves.",
-        CHARGED,
-        lambda w, leaves: 0,
-        "You gave the training error rate",
-        "Did you give the training error rate",
-        _EACH_LEAF,
-    ),
-    one_way(
-        "relabelled-leaves",
-        "Relabelled the leaves",
-        "Let each leaf predict the majority of the validation records, not of the training ones.",
-        ERRORS,
-        lambda w, at: (
-            _errors(w, at, at.scored) if at.errors(at.scored) != at.errors(at.labelled) else None
-        ),
-        "You let the validation records choose each leaf's class",
-        "Did you let the validation records choose each leaf's class",
-        "A leaf keeps the class that it learnt in training",
-        headline=True,
-    ),
-    one_way(
-        "unweighted-bounds",
-        "Averaged the bounds without weights",
-        "Took the plain mean of the leaves' bounds, though the leaves differ in size.",
-        WEIGH,
-        plain_average,
-        "You averaged the {at.many} bounds",
-        "Did you average the {at.many} bounds",
-        "The leaves hold {at.holdings}, so weight them",
-        headline=True,
-    ),
-)
 
 
 class ErrorPruneProblem(Drawable, frozen=True, kw_only=True, tag="error-prune"):
@@ -118,7 +45,7 @@ class ErrorPruneProblem(Drawable, frozen=True, kw_only=True, tag="error-prune"):
     opening: str = ""
 
     topic: ClassVar[str] = "Pruning by estimated error"
-    own_mistakes: ClassVar[tuple[Mistake, ...]] = _MISTAKES
+    own_mistakes: ClassVar[tuple[Mistake, ...]] = ESTIMATE_MISTAKES
     forms: ClassVar[tuple[str, ...]] = ("validation", "c45")
     sizes: ClassVar[tuple[str, ...]] = ("children",)
     given_keys: ClassVar[tuple[str, ...]] = ("splits", "penalty", "validation", "z", "records")
@@ -172,76 +99,57 @@ class ErrorPruneProblem(Drawable, frozen=True, kw_only=True, tag="error-prune"):
     def sole_step(self) -> str:
         return "keep.estimate"
 
-    def _bound(self, w: Work, counts: Counts) -> Number:
-        size, z = sum(counts), worked(w, self.z or 0)
-        f = w.ratio(size - max(counts), size)
-
-        def term(value: Number, what: str = "term") -> Number:
-            return w.noted(value, what, minor=True)
-
-        # The root magnifies the rounding of the small terms under it.
-        under = "term under the root"
-        spread = w.call(SQRT, term(f * (1 - f) / size, under) + term(z**2 / (4 * size**2), under))
-        top = f + term(z**2 / (2 * size)) + term(z * spread)
-        return w.noted(top / (1 + term(z**2 / size)), "bound")
-
     def _side(self, side: str, leaves: Split, scored: Split) -> list[Step]:
         name, size = _SIDES[side], self.records or sum(totals(scored))
-        place: dict[str, Any] = {"section": capital(name), "row": side.title(), "group": "sides"}
-        bounds = [f"leaf{n}.bound" for n in range(1, len(leaves) + 1)]
+        place = Place(
+            prefix=f"{side}.", name=name, section=capital(name), row=side.title(), group="sides"
+        )
 
-        def bound(step: str, number: int, counts: Counts) -> Step:
-            label, note = f"Bound for leaf {number}", bracketed(counts)
-            return Step(
-                step,
+        def bound(number: int, counts: Counts) -> Step:
+            def formula(w: Work) -> Number:
+                return upper_bound(w, counts, worked(w, self.z or 0))
+
+            id, label = f"leaf{number}.bound", f"Bound for leaf {number}"
+            return Step(id, label, Quantity(0, 1), formula, "key", place.section, bracketed(counts))
+
+        def by_bounds(w: Work) -> Number:
+            sizes = list(map(sum, leaves))
+            at = Children(sizes, proportions(w, sizes, "weight"), [w[step.id] for step in bounds])
+            return w.apply(WEIGH, weighted_sum, at)
+
+        def by_errors(w: Work) -> Number:
+            if self.penalty is None:
+                return w.ratio(w[errors.id], size)
+            charged = w.apply(CHARGED, lambda w, many: many, len(leaves))
+            return (w[errors.id] + worked(w, self.penalty) * charged) / w.number(size)
+
+        def estimate(formula: Callable[[Work], Number]) -> Step:
+            most = 1 + exact(self.penalty or 0) * Fraction(len(leaves), size)
+            label, answer = "Estimated error of {name}", Quantity(0, float(most))
+            return place.step(
+                "estimate",
                 label,
-                Quantity(0, 1),
-                lambda w: self._bound(w, counts),
-                "key",
-                capital(name),
-                note,
+                answer,
+                formula,
+                ask="final",
+                apart=True,
+                column="Estimated error",
             )
 
-        def estimate(w: Work) -> Number:
-            if self.z is not None and side == "prune":
-                return self._bound(w, leaves[0])
-            if self.z is not None:
-                sizes = list(map(sum, leaves))
-                at = Children(sizes, proportions(w, sizes, "weight"), [w[step] for step in bounds])
-                return w.apply(WEIGH, weighted_sum, at)
-            errors = w[f"{side}.errors"]
-            if self.penalty is None:
-                return w.ratio(errors, size)
-            charged = w.apply(CHARGED, lambda w, many: many, len(leaves))
-            return (errors + worked(w, self.penalty) * charged) / w.number(size)
-
-        most = 1 + exact(self.penalty or 0) * Fraction(len(leaves), size)
-        last = Step(
-            f"{side}.estimate",
-            f"Estimated error of {name}",
-            Quantity(0, float(most)),
-            estimate,
-            "final",
-            apart=True,
-            column="Estimated error",
-            **place,
-        )
         if self.z is not None:
-            return [*map(bound, bounds, range(1, len(leaves) + 1), leaves), last][
-                -1 if side == "prune" else 0 :
-            ]
+            bounds = [bound(number, counts) for number, counts in enumerate(leaves, 1)]
+            return [*bounds, estimate(by_bounds)] if bounds[1:] else [estimate(bounds[0].formula)]
         at = Judged(leaves, scored)
-        errors = Step(
-            f"{side}.errors",
-            f"Errors of {name}",
+        errors = place.step(
+            "errors",
+            "Errors of {name}",
             Count(0, size),
-            lambda w: w.apply(ERRORS, lambda w, at: _errors(w, at, at.labelled), at),
-            "key",
+            lambda w: w.apply(ERRORS, lambda w, at: errors_by(w, at, at.labelled), at),
+            ask="key",
             note=", ".join(map(bracketed, scored)),
             column="Errors",
-            **place,
         )
-        return [errors, last]
+        return [errors, estimate(by_errors)]
 
     def steps(self) -> list[Step]:
         scored = self.validation or self.leaves

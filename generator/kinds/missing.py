@@ -16,15 +16,7 @@ from generator.engine.solution import Solution
 from generator.engine.steps import Ask, Mistake, Number, Step, Variant, Work
 from generator.errors import InputError
 from generator.figures.blocks import Block, Table
-from generator.kinds.shared.counts import CountsProblem, check_counts
-from generator.kinds.shared.figures import Amount
-from generator.kinds.shared.presenting import presented
-from generator.kinds.shared.scored import pitfall
-from generator.kinds.shared.split_draws import draw_candidates
-from generator.text.wording import bracketed, capital
-from generator.trees.criteria import criteria_named
-from generator.trees.criterion import rough_impurity
-from generator.trees.gaps import (
+from generator.kinds.parts.gaps import (
     GAP_MISTAKES,
     INVERT,
     SUBTRACT,
@@ -34,6 +26,14 @@ from generator.trees.gaps import (
     remainder,
     root,
 )
+from generator.kinds.shared.counts import CountsProblem, check_counts
+from generator.kinds.shared.decimals import Amount
+from generator.kinds.shared.presenting import presented
+from generator.kinds.shared.scored import pitfall
+from generator.kinds.shared.split_draws import draw_candidates
+from generator.text.wording import bracketed, capital
+from generator.trees.criteria import criteria_named
+from generator.trees.criterion import rough_impurity
 from generator.trees.mistakes import over_known_total
 from generator.trees.nodes import Tally, tallies, totals
 from generator.trees.splits import candidate

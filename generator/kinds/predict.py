@@ -1,10 +1,10 @@
 """`predict`: read a drawn tree for its leaves' values, for new records and for its regions."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from random import Random
 from typing import ClassVar, Self
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from generator.dealing.drawable import Drawable
 from generator.dealing.fairness import is_clear, lies_apart
@@ -13,115 +13,32 @@ from generator.engine.answers import Answer, Choice, Quantity
 from generator.engine.key import Key
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
-from generator.engine.steps import Mistake, Number, Role, Step, Variant, Work, one_way
+from generator.engine.steps import Mistake, Number, Step, Work
 from generator.errors import InputError
 from generator.figures.blocks import Block, Drawing, Gallery
-from generator.figures.diagrams import Node, Region, draw_regions, draw_tree
+from generator.figures.diagrams import Node, draw_regions, draw_tree
+from generator.kinds.parts.regions import (
+    EXTENT,
+    NUMERALS,
+    PICTURE,
+    REGION_MISTAKES,
+    ROUTE,
+    Fork,
+    Point,
+    Query,
+    leaf_of,
+    numeral_of,
+    regions,
+)
 from generator.kinds.predict_rules import RulesProblem
 from generator.kinds.shared.columns import CUT_CONVENTION
 from generator.kinds.shared.recorded import RecordsProblem
 from generator.text.wording import listed
-from generator.trees.mistakes import wrong_side
 from generator.trees.records import Column, Records, numeric_column
 from generator.trees.rss import MEAN, mean
 
 _PER_LEAF = ((2, 3, 3), (3, 3, 4), (3, 3, 3, 3))
 _AXES = ("X1", "X2")
-_EXTENT = 10
-_NUMERALS = ("I", "II", "III", "IV")
-# A picture is the true one (0), or has its axes swapped (1), its branches flipped (2), or both.
-_SWAPPED, _FLIPPED = 1, 2
-
-Point = tuple[int, int]
-
-
-class Fork(Struct, frozen=True, forbid_unknown_fields=True):
-    axis: int
-    cut: int
-    left: "Fork | str"  # a string is a leaf's name
-    right: "Fork | str"
-
-
-class Query(Struct, frozen=True):
-    tree: Fork
-    point: Point
-
-
-ROUTE: Role[Query] = Role("route")
-PICTURE: Role[Sequence[int]] = Role("picture")
-
-
-def _leaf(at: Query, *, equal_goes_left: bool = False, flipped: bool = False) -> frozenset[str]:
-    node: Fork | str = at.tree
-    while isinstance(node, Fork):
-        value = at.point[node.axis]
-        left = value <= node.cut if equal_goes_left else value < node.cut
-        node = node.left if left != flipped else node.right
-    return frozenset({node})
-
-
-def _numeral(pictures: Sequence[int], fault: int) -> frozenset[str]:
-    return frozenset({_NUMERALS[pictures.index(fault)]})
-
-
-def _regions(
-    node: Fork | str, fault: int = 0, low: Point = (0, 0), high: Point = (_EXTENT, _EXTENT)
-) -> Iterator[Region]:
-    if isinstance(node, str):
-        yield Region(node, low, high)
-        return
-    axis = 1 - node.axis if fault & _SWAPPED else node.axis
-    below, above = (node.right, node.left) if fault & _FLIPPED else (node.left, node.right)
-    yield from _regions(below, fault, low, (high[0], node.cut) if axis else (node.cut, high[1]))
-    yield from _regions(above, fault, (low[0], node.cut) if axis else (node.cut, low[1]), high)
-
-
-_LEFT_IS_YES = "The left branch takes the values below the threshold"
-_MISTAKES = (
-    wrong_side(
-        Variant(
-            ROUTE,
-            lambda w, at: _leaf(at, equal_goes_left=True),
-            "You sent a value equal to the threshold to the left",
-            "Did you send a value equal to the threshold to the left",
-            "Only values below the threshold go left",
-            "route",
-        )
-    ),
-    Mistake(
-        "flipped-branches",
-        "Followed the wrong branches",
-        "Went right where a node's condition holds, and left where it doesn't.",
-        (
-            Variant(
-                ROUTE,
-                lambda w, at: _leaf(at, flipped=True),
-                "You went right where the condition holds",
-                "Did you go right where the condition holds",
-                _LEFT_IS_YES,
-                "route",
-            ),
-            Variant(
-                PICTURE,
-                lambda w, at: _numeral(at, _FLIPPED),
-                "You put each left branch above its threshold",
-                "Did you put each left branch above its threshold",
-                _LEFT_IS_YES,
-                "picture",
-            ),
-        ),
-    ),
-    one_way(
-        "swapped-axes",
-        "Swapped the axes",
-        "Drew each split across the other predictor's axis.",
-        PICTURE,
-        lambda w, at: _numeral(at, _SWAPPED),
-        "You swapped the axes",
-        "Did you swap the axes",
-        "A split on X1 is an upright line, and one on X2 a level line",
-    ),
-)
 
 
 class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
@@ -130,7 +47,7 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
     pictures: tuple[int, ...]
 
     topic: ClassVar[str] = "Reading a tree"
-    own_mistakes: ClassVar[tuple[Mistake, ...]] = _MISTAKES
+    own_mistakes: ClassVar[tuple[Mistake, ...]] = REGION_MISTAKES
     other_forms: ClassVar[Mapping[str, type[Drawable]]] = {"rules": RulesProblem}
     forms: ClassVar[tuple[str, ...]] = tuple(other_forms)
     names_criterion: ClassVar[bool] = False
@@ -145,7 +62,7 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
         rng.shuffle(sizes)
         story, tree = setting.tell(rng, classes), _tree(rng, len(sizes))
         points: list[tuple[Point, int]] = []
-        for index, region in enumerate(_regions(tree)):
+        for index, region in enumerate(regions(tree)):
             inside = [
                 range(int(a) + 1, int(b)) for a, b in zip(region.low, region.high, strict=True)
             ]
@@ -179,7 +96,7 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
             log=recipe.log,
         )
         leaves = [problem.scorer.node(rows) for rows in problem._leaves.values()]
-        if _leaf(Query(tree, queries[0])) == _leaf(Query(tree, other)):
+        if leaf_of(Query(tree, queries[0])) == leaf_of(Query(tree, other)):
             return None
         if classes:
             tallies = [leaf.counts for leaf in leaves]
@@ -213,10 +130,10 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
 
     @property
     def _leaves(self) -> dict[str, list[int]]:
-        leaves: dict[str, list[int]] = {region.name: [] for region in _regions(self.tree)}
+        leaves: dict[str, list[int]] = {region.name: [] for region in regions(self.tree)}
         xs, ys = (column.floats for column in self.records.attributes)
         for row in self.records.rows:
-            leaves[min(_leaf(Query(self.tree, (int(xs[row]), int(ys[row])))))].append(row)
+            leaves[min(leaf_of(Query(self.tree, (int(xs[row]), int(ys[row])))))].append(row)
         return leaves
 
     def sole_step(self) -> str:
@@ -248,7 +165,7 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
                     leaf,
                     f"Leaf of {name}",
                     Choice(tuple(leaves), tuple((leaf[1:], leaf) for leaf in leaves)),
-                    lambda w: w.apply(ROUTE, lambda w, at: _leaf(at), at),
+                    lambda w: w.apply(ROUTE, lambda w, at: leaf_of(at), at),
                     "key",
                     section,
                     f"X1 = {point[0]}, X2 = {point[1]}",
@@ -282,8 +199,8 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
             Step(
                 "picture",
                 "Picture of the regions",
-                Choice(_NUMERALS, tuple((str(n), name) for n, name in enumerate(_NUMERALS, 1))),
-                lambda w: w.apply(PICTURE, lambda w, at: _numeral(at, 0), self.pictures),
+                Choice(NUMERALS, tuple((str(n), name) for n, name in enumerate(NUMERALS, 1))),
+                lambda w: w.apply(PICTURE, lambda w, at: numeral_of(at, 0), self.pictures),
                 "final",
                 "The regions",
             ),
@@ -291,7 +208,7 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
         return [structs.replace(step, group="tree") for step in steps]
 
     def _picture(self, fault: int, caption: str) -> Drawing:
-        return draw_regions(list(_regions(self.tree, fault)), _AXES, _EXTENT, caption)
+        return draw_regions(list(regions(self.tree, fault)), _AXES, EXTENT, caption)
 
     def statement(self) -> list[Block]:
         points = listed(f"({x}, {y})" for x, y in self.queries)
@@ -300,7 +217,7 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
             draw_tree(_drawn(self.tree), "The fitted tree"),
             f"The new records, in order, have (X1, X2) = {points}.",
         ]
-        pictures = Gallery(tuple(map(self._picture, self.pictures, _NUMERALS)))
+        pictures = Gallery(tuple(map(self._picture, self.pictures, NUMERALS)))
         return blocks if self.asked and "picture" not in self.asked else [*blocks, pictures]
 
     def task(self) -> str:

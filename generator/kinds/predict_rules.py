@@ -5,7 +5,7 @@ from random import Random
 from statistics import mode, multimode
 from typing import Annotated, Any, ClassVar, Self
 
-from msgspec import Meta, Struct, convert
+from msgspec import Meta, convert
 
 from generator.dealing.drawable import Drawable
 from generator.dealing.fairness import exposing_steps
@@ -13,54 +13,18 @@ from generator.dealing.recipe import Recipe
 from generator.engine.answers import Answer, Choice, Quantity
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
-from generator.engine.steps import Ask, Mistake, Number, Role, Step, Work, one_way
+from generator.engine.steps import Ask, Mistake, Number, Step, Work
 from generator.errors import InputError
 from generator.figures.blocks import Block, Table
 from generator.figures.diagrams import Node, draw_tree
-from generator.kinds.shared.figures import Figure, Name, mean_of, printed
+from generator.kinds.parts.rules import WALK, WALK_MISTAKES, Branch, Rule, Walk
+from generator.kinds.shared.decimals import Name, Signed, mean_of, printed
 from generator.kinds.shared.recorded import draw_levels
 from generator.trees.records import Records
-from generator.trees.rules import Branch, Record, Rule
 
 _SHAPES = (("", "y", "n"), ("", "y", "n", "yn"), ("", "y", "n", "yn", "ny"))
 _NEW = (3, 3, 4)
 _MOST_LEAVES = 26
-
-
-class Walk(Struct, frozen=True):
-    tree: Branch
-    record: Record
-
-    def leaf(self, **astray: bool) -> frozenset[str]:
-        turns = [turns for turns, _ in self.tree.leaves()]
-        return frozenset({f"R{turns.index(self.tree.route(self.record, **astray)) + 1}"})
-
-
-WALK: Role[Walk] = Role("walk", regroups=True)
-
-_MISTAKES = (
-    one_way(
-        "wrong-at-equality",
-        "Went the wrong way at a threshold",
-        "Read ≤ as <, or the like, for a record that lies on the threshold.",
-        WALK,
-        lambda w, at: at.leaf(other_way_at_equality=True),
-        "You sent a value equal to the threshold the wrong way",
-        "Did you send a value equal to the threshold the wrong way",
-        "≤ and ≥ hold at the threshold, and < and > don't",
-        headline=True,
-    ),
-    one_way(
-        "outside-the-subset",
-        "Took the other set of categories",
-        "Followed “no” where a record's category is among those in the rule, or the reverse.",
-        WALK,
-        lambda w, at: at.leaf(subsets_flipped=True),
-        "You went the wrong way at a rule on categories",
-        "Did you go the wrong way at a rule on categories",
-        "Follow “yes” where the rule holds for the record",
-    ),
-)
 
 
 class RulesProblem(Drawable, frozen=True, kw_only=True, tag="predict/rules"):
@@ -71,12 +35,12 @@ class RulesProblem(Drawable, frozen=True, kw_only=True, tag="predict/rules"):
     opening: str = ""
 
     topic: ClassVar[str] = "Following a tree's rules"
-    own_mistakes: ClassVar[tuple[Mistake, ...]] = _MISTAKES
+    own_mistakes: ClassVar[tuple[Mistake, ...]] = WALK_MISTAKES
     given_keys: ClassVar[tuple[str, ...]] = ("tree", "records", "table")
 
     @classmethod
     def given(cls, keys: Mapping[str, Any]) -> Self:
-        records = convert(keys.get("records", ()), list[dict[Name, Figure | Name | bool]])
+        records = convert(keys.get("records", ()), list[dict[Name, Signed | Name | bool]])
         names = list(dict.fromkeys(name for record in records for name in record))
         if not (records or "table" in keys) or any(len(each) < len(names) for each in records):
             raise InputError(
@@ -99,18 +63,18 @@ class RulesProblem(Drawable, frozen=True, kw_only=True, tag="predict/rules"):
     def draw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
         setting, forks = recipe.setting(rng), _SHAPES[recipe.difficulty]
         story = setting.tell(rng, 0, recipe.shape((4,)))
-        (group,), measure = story.attributes, setting.measurement[0]
+        (group,), numeric = story.attributes, setting.measurement[0]
         low, middle, high = sorted(draw_levels(rng, setting, 3))
         some = rng.sample(group.values, len(group.values))
         signs = iter(rng.sample(["<", "≤", ">", "≥"], 4))
         rules = {
             "": f"{group.name} in {', '.join(some[: len(some) // 2])}",
-            "y": f"{measure} {next(signs)} {middle}",
-            "n": f"{measure} {next(signs)} {rng.choice((low, high))}",
+            "y": f"{numeric} {next(signs)} {middle}",
+            "n": f"{numeric} {next(signs)} {rng.choice((low, high))}",
             "ny": f"{group.name} in {some[-1]}",
         }
         below = Rule.read(rules["y"]).sign in ">≥"  # the "no" branch has the lower values
-        rules["yn"] = f"{measure} {next(signs)} {low if below else high}"
+        rules["yn"] = f"{numeric} {next(signs)} {low if below else high}"
         values = iter(rng.sample(range(101, 990), len(forks) + 1))
 
         def grown(turns: str) -> Any:
@@ -124,11 +88,11 @@ class RulesProblem(Drawable, frozen=True, kw_only=True, tag="predict/rules"):
             for _ in range(_NEW[recipe.difficulty])
         }
         problem = cls(
-            tree=grown(""), attributes=(group.name, measure), new=tuple(new), opening=story.opening
+            tree=grown(""), attributes=(group.name, numeric), new=tuple(new), opening=story.opening
         )
         solution = Solution(problem)
         leaves = {solution.values[f"new{n + 1}.leaf"] for n in range(len(new))}
-        exposed = any(exposing_steps(solution, _MISTAKES[0].id))
+        exposed = any(exposing_steps(solution, WALK_MISTAKES[0].id))
         return problem if exposed and len(leaves) == _NEW[recipe.difficulty] else None
 
     def _walks(self) -> list[Walk]:

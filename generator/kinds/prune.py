@@ -19,11 +19,7 @@ from generator.engine.steps import Mistake, Number, Step, Work
 from generator.errors import InputError
 from generator.figures.blocks import Block, Drawing
 from generator.figures.diagrams import Node, draw_tree
-from generator.kinds.shared.figures import Amount, printed, worked
-from generator.kinds.shared.scored import ScoredProblem
-from generator.text.wording import bracketed, listed
-from generator.trees.nodes import Tally, totals
-from generator.trees.pruning import (
+from generator.kinds.parts.pruning import (
     LEAST,
     LINK,
     PENALISE,
@@ -37,6 +33,10 @@ from generator.trees.pruning import (
     least,
     link_strength,
 )
+from generator.kinds.shared.decimals import Amount, printed, worked
+from generator.kinds.shared.scored import ScoredProblem
+from generator.text.wording import bracketed, listed
+from generator.trees.nodes import Tally, totals
 
 _SPLITS = (2, 3, 4)
 _MOST_LEAVES = 16

@@ -16,7 +16,7 @@ from generator.engine.steps import Step
 from generator.errors import InputError
 from generator.figures.blocks import Block
 from generator.kinds.shared.columns import CUT_CONVENTION, among_cuts
-from generator.kinds.shared.figures import Figure, exact, printed
+from generator.kinds.shared.decimals import Signed, exact, printed
 from generator.kinds.shared.recorded import RecordsProblem, draw_levels
 from generator.kinds.shared.scored import pitfall
 from generator.text.wording import listed
@@ -41,7 +41,7 @@ class RegressionProblem(RecordsProblem, frozen=True, kw_only=True, tag="regressi
 
     @classmethod
     def given(cls, keys: Mapping[str, Any]) -> Self:
-        few = Annotated[list[Figure], Meta(min_length=2, max_length=30)]
+        few = Annotated[list[Signed], Meta(min_length=2, max_length=30)]
         x, y, cuts = (convert(keys.get(name, ()), few) for name in cls.given_keys)
         records = Records((numeric_column("x", map(exact, x)),), numeric_column("y", map(exact, y)))
         return cls(records=records, cuts=tuple(cuts))

@@ -15,7 +15,7 @@ from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Step
 from generator.errors import InputError
 from generator.figures.blocks import Block, Table
-from generator.kinds.shared.figures import Amount, Size, printed, worked
+from generator.kinds.shared.decimals import Amount, Size, printed, worked
 from generator.kinds.shared.scored import ScoredProblem, pitfall
 from generator.kinds.shared.split_draws import draw_candidates
 from generator.text.wording import capital

@@ -17,7 +17,7 @@ from generator.engine.steps import Mistake, Role, Step, Work, one_way
 from generator.errors import InputError
 from generator.figures.blocks import Block
 from generator.figures.diagrams import Node, draw_tree
-from generator.kinds.shared.growth import Growth, chosen_at, in_two, prefix_of
+from generator.kinds.parts.growth import Growth, chosen_at, in_two, prefix_of
 from generator.kinds.shared.samples import SampledProblem
 from generator.kinds.shared.scored import pitfall
 from generator.kinds.shared.split_draws import fair_scores

@@ -48,7 +48,7 @@ COUNTED_ROWS = one_way(
 )
 
 
-def counted(
+def as_counted(
     w: Work, place: str, nodes: Sequence[Tally], sizes: Sequence[Counts] = ()
 ) -> Sequence[Tally]:
     """The nodes as this pass reads them."""

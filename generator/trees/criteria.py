@@ -1,17 +1,26 @@
 """The criteria for classes, with their own mistakes. A new one is one more class in `CRITERIA`."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial, reduce
-from operator import mul, sub
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+from operator import mul
 
 from msgspec import structs
 
 from generator.engine.answers import Quantity
-from generator.engine.functions import logarithm
 from generator.engine.steps import Mistake, Number, Role, Step, Variant, Work, one_way
 from generator.errors import InputError, unknown
-from generator.trees.criterion import LOG_NAMES, Criterion, Place, Summed
+from generator.trees.criterion import Criterion, Place, Summed
+from generator.trees.impurities import (
+    deviance,
+    entropy,
+    error_rate,
+    gini,
+    log_mistakes,
+    proportion_for_impurity,
+    squares,
+    wrong_criterion,
+)
 from generator.trees.mistakes import CLASS_MISTAKES, SPLIT_MISTAKES
 from generator.trees.nodes import Tally
 from generator.trees.roles import ADD, plain_average, shares, weighted_by_size
@@ -20,115 +29,10 @@ from generator.trees.rss import Rss
 LOG_BASES = ("2", "e")
 
 
-def _squares(w: Work, node: Tally) -> list[Number]:
-    return [w.noted(p**2, "square", minor=True) for p in shares(w, node)]
-
-
-def _gini(w: Work, node: Tally) -> Number:
-    return reduce(sub, _squares(w, node), 1)
-
-
-def _times_log(w: Work, factors: Sequence[Number], node: Tally, base: str) -> list[Number]:
-    """Each factor times the logarithm of its class's proportion, with 0 log 0 = 0."""
-    pairs = zip(factors, shares(w, node), strict=True)
-    return [w.noted(n * w.call(logarithm(base), p), "product", minor=True) for n, p in pairs if p]
-
-
-def _entropy(w: Work, node: Tally, base: str, signed: bool = True) -> Number:
-    parts = _times_log(w, shares(w, node), node, base)
-    return reduce(sub, parts[1:], -parts[0]) if signed else sum(parts)
-
-
-def _error_rate(w: Work, node: Tally) -> Number:
-    return 1 - w.largest(shares(w, node))
-
-
-def _wrong_criterion(role: Role[Tally], asked: str) -> Mistake:
-    usual: Iterable[tuple[str, str, Callable[[Work, Tally], Number]]] = (
-        ("gini", "the Gini index", _gini),
-        ("entropy-2", "entropy", partial(_entropy, base="2")),
-        ("entropy-e", "entropy", partial(_entropy, base="e")),
-        ("error", "classification error", _error_rate),
-    )
-    fix = f"The question asks for {asked}"
-    return Mistake(
-        "wrong-criterion",
-        "Used another criterion",
-        "Used another criterion than the one asked for.",
-        tuple(
-            Variant(role, rule, f"You used {name}", f"Did you use {name}", fix, id)
-            for id, name, rule in usual
-            if name != asked
-        ),
-    )
-
-
-def _proportion_for_impurity(criterion: Criterion) -> Mistake:
-    which: dict[str, Callable[[Work, Tally], Number]] = {
-        "first": lambda w, at: shares(w, at)[0],
-        "second": lambda w, at: shares(w, at)[1],
-        "largest": lambda w, at: w.largest(shares(w, at)),
-    }
-    return Mistake(
-        "proportion-for-impurity",
-        "Gave a proportion as the impurity",
-        "Used a class's share of a node in place of the node's impurity.",
-        tuple(
-            Variant(
-                criterion.role,
-                rule,
-                f"You gave the {id} class's proportion as the impurity",
-                f"Did you give the {id} class's proportion as the impurity",
-                f"Go on from the proportions to the {criterion.noun}",
-                id,
-                rare=True,
-            )
-            for id, rule in which.items()
-        ),
-    )
-
-
-def _log_mistakes(criterion: Criterion, formula: Callable[..., Number]) -> list[Mistake]:
-    """For a `formula` that takes a `base`, and begins with a minus sign if it is `signed`."""
-    role, fix = criterion.role, f"Use {LOG_NAMES[criterion.log]}"
-    bases = tuple(
-        Variant(role, partial(formula, base=b), f"You used {name}", f"Did you use {name}", fix, b)
-        for b, name in LOG_NAMES.items()
-        if b != criterion.log
-    )
-    to_the_classes = Variant(
-        role,
-        lambda w, at: formula(w, at, base=str(len(at.counts))) if len(at.counts) > 2 else None,
-        "You took logarithms to the base of the number of classes",
-        "Did you take logarithms to the base of the number of classes",
-        fix,
-        "classes",
-        rare=True,
-    )
-    return [
-        Mistake(
-            "wrong-log-base",
-            "Used the wrong logarithm",
-            "Took logarithms to another base than the one asked for.",
-            (*bases, to_the_classes),
-        ),
-        one_way(
-            "dropped-minus",
-            "Dropped the minus sign",
-            "Left out the minus sign before the sum of logarithms.",
-            role,
-            partial(formula, base=criterion.log, signed=False),
-            "You left out the minus sign",
-            "Did you leave out the minus sign",
-            f"The {criterion.noun} is never negative",
-        ),
-    ]
-
-
 class Gini(Criterion):
     id, noun, title = "gini", "Gini", "the Gini index"
     definition = "The Gini index of a node is 1 minus the sum of its squared class proportions."
-    formula = staticmethod(_gini)
+    formula = staticmethod(gini)
 
     def catalogue(self) -> Sequence[Mistake]:
         return (
@@ -138,7 +42,7 @@ class Gini(Criterion):
                 "Forgot the 1 minus",
                 "Gave the sum of the squared proportions as the Gini index.",
                 self.role,
-                lambda w, at: sum(_squares(w, at)),
+                lambda w, at: sum(squares(w, at)),
                 "You stopped at the sum of the squared proportions",
                 "Did you stop at the sum of the squared proportions",
                 "The Gini index is 1 minus that sum",
@@ -153,8 +57,8 @@ class Gini(Criterion):
                 "Did you use p(1 - p), which is half of the Gini index",
                 "Count both classes",
             ),
-            _wrong_criterion(self.role, self.title),
-            _proportion_for_impurity(self),
+            wrong_criterion(self.role, self.title),
+            proportion_for_impurity(self),
         )
 
 
@@ -169,23 +73,23 @@ class Entropy(Criterion):
     rational = False
 
     def formula(self, w: Work, node: Tally) -> Number:
-        return _entropy(w, node, self.log)
+        return entropy(w, node, self.log)
 
     def catalogue(self) -> Sequence[Mistake]:
-        own = *_log_mistakes(self, _entropy), _wrong_criterion(self.role, self.noun)
-        return *SPLIT_MISTAKES, *own, _proportion_for_impurity(self)
+        own = *log_mistakes(self, entropy), wrong_criterion(self.role, self.noun)
+        return *SPLIT_MISTAKES, *own, proportion_for_impurity(self)
 
 
 class ErrorRate(Criterion):
     id, noun, title = "error", "error rate", "classification error"
     definition = "The classification error rate of a node is 1 minus its largest class proportion."
-    formula = staticmethod(_error_rate)
+    formula = staticmethod(error_rate)
 
     def catalogue(self) -> Sequence[Mistake]:
         return (
             *SPLIT_MISTAKES,
-            _wrong_criterion(self.role, self.title),
-            _proportion_for_impurity(self),
+            wrong_criterion(self.role, self.title),
+            proportion_for_impurity(self),
         )
 
 
@@ -243,12 +147,6 @@ class GainRatio(Entropy):
         ]
 
 
-def _deviance(w: Work, node: Tally, base: str = "e", signed: bool = True, times: int = 2) -> Number:
-    total = sum(_times_log(w, node.counts, node, base))
-    total = times * total if times > 1 else total
-    return -total if signed else total
-
-
 class Deviance(Summed):
     id, noun, title = "deviance", "deviance", "deviance"
     definition = (
@@ -263,14 +161,14 @@ class Deviance(Summed):
     pitfall = "Weighting the children's deviances by size"
     gain_noun = rank_noun = "fall in deviance"
     rational = False
-    formula = staticmethod(_deviance)
+    formula = staticmethod(deviance)
 
     def __init__(self, log: str) -> None:
         super().__init__("e")  # whatever the base for entropy
 
     def catalogue(self) -> Sequence[Mistake]:
         # One who uses another criterion may go on to weight the children, as it does.
-        other, weighting = _wrong_criterion(self.role, self.noun), Variant(ADD, weighted_by_size)
+        other, weighting = wrong_criterion(self.role, self.noun), Variant(ADD, weighted_by_size)
         weighted = [
             structs.replace(each, id=f"{each.id}-weighted", rare=True, also=weighting)
             for each in other.variants
@@ -303,7 +201,7 @@ class Deviance(Summed):
                 "Dropped the deviance's 2",
                 "Left the factor 2 out of the deviance.",
                 self.role,
-                partial(_deviance, times=1),
+                partial(deviance, times=1),
                 "You left out the factor 2",
                 "Did you leave out the factor 2",
                 "The deviance is -2 times the sum",
@@ -313,15 +211,15 @@ class Deviance(Summed):
                 "Used proportions for counts",
                 "Multiplied each logarithm by the class's proportion, not by its count.",
                 self.role,
-                lambda w, at: 2 * _entropy(w, at, "e"),
+                lambda w, at: 2 * entropy(w, at, "e"),
                 "You multiplied each logarithm by a proportion",
                 "Did you multiply each logarithm by a proportion",
                 "Multiply it by the class's count",
             ),
             *CLASS_MISTAKES,
-            *_log_mistakes(self, _deviance),
+            *log_mistakes(self, deviance),
             structs.replace(other, variants=(*other.variants, *weighted)),
-            _proportion_for_impurity(self),
+            proportion_for_impurity(self),
         )
 
 

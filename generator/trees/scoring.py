@@ -8,7 +8,7 @@ from msgspec import structs
 from generator.engine.answers import Count
 from generator.engine.precision import short_decimal
 from generator.engine.steps import Step, Work
-from generator.trees.counting import FREQUENCY, Listed, counted
+from generator.trees.counting import FREQUENCY, Listed, as_counted
 from generator.trees.criterion import Criterion, Node, Place
 from generator.trees.nodes import Counts, tallies
 from generator.trees.records import Column, Rows
@@ -95,7 +95,7 @@ class RowScorer(Scorer):
         def read(w: Work) -> Sequence[Node]:
             found = groups(w)
             nodes = self._read(w, found, right if found == rows else self.children(found))
-            return counted(w, place.prefix, nodes)
+            return as_counted(w, place.prefix, nodes)
 
         def count(child: int, kind: int) -> Step:
             return place.step(

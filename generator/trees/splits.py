@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from generator.engine.answers import Choice, Quantity
 from generator.engine.steps import Number, Step, Work
 from generator.text.wording import capital
-from generator.trees.counting import COUNT, counted
+from generator.trees.counting import COUNT, as_counted
 from generator.trees.criterion import Criterion, Node, NodeOf, Place
 from generator.trees.nodes import Counts
 from generator.trees.roles import CHOOSE, GAIN, WEIGHT, Children, Drop, Ranking, Share
@@ -25,7 +25,9 @@ class Scorer:
         """`sizes` are those of each candidate's children."""
 
         def read(w: Work) -> Node:
-            return counted(w, place.prefix, [node(w)], sizes)[0] if COUNT in w.heeded else node(w)
+            return (
+                as_counted(w, place.prefix, [node(w)], sizes)[0] if COUNT in w.heeded else node(w)
+            )
 
         own = node if self.criterion.numeric else read
         return self.criterion.node_steps(place, 0, own, self.whole, note)
@@ -49,7 +51,7 @@ class Scorer:
         before = f"{parent.prefix}parent"
 
         def read(w: Work) -> Sequence[Node]:
-            return counted(w, place.prefix, nodes(w)) if COUNT in w.heeded else nodes(w)
+            return as_counted(w, place.prefix, nodes(w)) if COUNT in w.heeded else nodes(w)
 
         children = nodes if tallied or criterion.numeric else read
 

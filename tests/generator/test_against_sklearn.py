@@ -12,8 +12,8 @@ from generator.dealing.recipe import Recipe
 from generator.dealing.sampling import Dealer
 from generator.engine.solution import Solution
 from generator.kinds import KINDS
+from generator.kinds.parts.pruning import Subtree
 from generator.kinds.prune import PruneProblem
-from generator.trees.pruning import Subtree
 from tests.by_hand import write_rows
 
 children = st.integers(2, 5).flatmap(

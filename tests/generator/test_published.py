@@ -7,9 +7,10 @@ import sympy
 
 import splitgain
 from generator.engine.solution import Solution
-from generator.kinds.predict import Fork, PredictProblem
+from generator.kinds.parts.pruning import Subtree
+from generator.kinds.parts.regions import Fork
+from generator.kinds.predict import PredictProblem
 from generator.kinds.prune import PruneProblem
-from generator.trees.pruning import Subtree
 from generator.trees.records import Column, Records
 from tests.by_hand import write_rows
 

@@ -9,25 +9,24 @@ from msgspec import Meta
 from generator.engine.precision import short_decimal
 from generator.engine.steps import Number, Work
 
-Figure = Annotated[float, Meta(ge=-1e9, le=1e9)]
+Signed = Annotated[float, Meta(ge=-1e9, le=1e9)]
 Amount = Annotated[float, Meta(ge=0, le=1e9)]
-Share = Annotated[float, Meta(ge=0, le=1)]
 Size = Annotated[int, Meta(ge=1, le=10**9)]
 Name = Annotated[str, Meta(min_length=1, max_length=40)]
 
 
-def exact(figure: float) -> Fraction:
-    return Fraction(repr(figure))
+def exact(number: float) -> Fraction:
+    return Fraction(repr(number))
 
 
-def printed(figure: float) -> str:
-    return short_decimal(exact(figure))
+def printed(number: float) -> str:
+    return short_decimal(exact(number))
 
 
-def worked(w: Work, figure: float) -> Number:
-    return w.number(exact(figure))
+def worked(w: Work, number: float) -> Number:
+    return w.number(exact(number))
 
 
-def mean_of(w: Work, figures: Iterable[float]) -> Number:
-    values = [worked(w, figure) for figure in figures]
+def mean_of(w: Work, numbers: Iterable[float]) -> Number:
+    values = [worked(w, number) for number in numbers]
     return sum(values) / len(values) if values[1:] else values[0]

@@ -8,6 +8,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from generator.engine.steps import Role, one_way
 from generator.errors import InputError, unknown
 
 _SIGNS = {
@@ -100,3 +101,39 @@ class Branch(Struct, frozen=True, forbid_unknown_fields=True):
             if not isinstance(child, Branch):
                 return turns
             node = child
+
+
+class Walk(Struct, frozen=True):
+    tree: Branch
+    record: Record
+
+    def leaf(self, **astray: bool) -> frozenset[str]:
+        turns = [turns for turns, _ in self.tree.leaves()]
+        return frozenset({f"R{turns.index(self.tree.route(self.record, **astray)) + 1}"})
+
+
+WALK: Role[Walk] = Role("walk", regroups=True)
+
+WALK_MISTAKES = (
+    one_way(
+        "wrong-at-equality",
+        "Went the wrong way at a threshold",
+        "Read ≤ as <, or the like, for a record that lies on the threshold.",
+        WALK,
+        lambda w, at: at.leaf(other_way_at_equality=True),
+        "You sent a value equal to the threshold the wrong way",
+        "Did you send a value equal to the threshold the wrong way",
+        "≤ and ≥ hold at the threshold, and < and > don't",
+        headline=True,
+    ),
+    one_way(
+        "outside-the-subset",
+        "Took the other set of categories",
+        "Followed “no” where a record's category is among those in the rule, or the reverse.",
+        WALK,
+        lambda w, at: at.leaf(subsets_flipped=True),
+        "You went the wrong way at a rule on categories",
+        "Did you go the wrong way at a rule on categories",
+        "Follow “yes” where the rule holds for the record",
+    ),
+)

@@ -20,15 +20,15 @@ class Fall(Struct, frozen=True):
     splits: int
 
 
-class Rows(Struct, frozen=True):
+class ErrorColumns(Struct, frozen=True):
     xerror: Sequence[float]
     rel_error: Sequence[float]
 
 
 FIRST_SPLIT: Role[Split] = Role("first-split")
 FALL: Role[Fall] = Role("fall")
-LEAST_ROW: Role[Rows] = Role("least-row", regroups=True)
-ONE_SE: Role[Rows] = Role("one-se", regroups=True)
+LEAST_ROW: Role[ErrorColumns] = Role("least-row", regroups=True)
+ONE_SE: Role[ErrorColumns] = Role("one-se", regroups=True)
 RESCALE: Role[tuple[Number, Number]] = Role("rescale")  # a relative error, and the root's rate
 
 
@@ -52,7 +52,7 @@ def _first_least(column: Sequence[float]) -> Names | None:
     return frozenset({str(column.index(min(column)) + 1)}) if column else None
 
 
-def least_row(w: Work, at: Rows) -> Number:
+def least_row(w: Work, at: ErrorColumns) -> Number:
     return _first_least(at.xerror)
 
 
