@@ -14,7 +14,17 @@ from itertools import groupby
 import msgspec
 from msgspec import Struct
 
-from generator.engine.answers import Answer, Choice, Count, Cut, Members, Quantity, Side, Subset
+from generator.engine.answers import (
+    Answer,
+    Choice,
+    Count,
+    Cut,
+    Members,
+    Prose,
+    Quantity,
+    Side,
+    Subset,
+)
 from generator.engine.problem import OPTION_LETTERS, Problem
 from generator.engine.steps import StepId
 from generator.errors import InputError
@@ -138,8 +148,7 @@ class Asked(Struct, frozen=True):
 
     @property
     def is_written(self) -> bool:
-        """Whether it is answered in words: it is no number, and there is nothing to choose."""
-        return isinstance(self.answer, Members) and not self.answer.names
+        return isinstance(self.answer, Prose)
 
     @property
     def names(self) -> tuple[str, ...]:

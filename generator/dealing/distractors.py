@@ -44,11 +44,8 @@ class Pattern(Struct, frozen=True):
 
 class Distractors:
     def __init__(self, solution: Solution, precision: Precision) -> None:
-        self._solution, self._places, step = (
-            solution,
-            precision.places,
-            solution.problem.sole_step(),
-        )
+        self._solution, self._places = solution, precision.places
+        step = solution.problem.sole_step()
         answer = solution.steps[step].answer
         assert isinstance(answer, Quantity)
         self._step, self._answer, self._key = step, answer, float(solution.values[step])

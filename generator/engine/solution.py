@@ -98,8 +98,7 @@ class Solution(Key):
         for name, step in self.steps.items():
             if step.ask is None and name not in asked:
                 continue
-            working = self._key_working(name)
-            worked = working is not None and not working.is_literal
+            working, worked = self._key_working(name), self.is_worked(name)
             if step.answer.decides:
                 lines.append(Line(step, working if worked else None, self.answer(name)))
             elif working is not None and worked:

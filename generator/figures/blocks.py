@@ -35,6 +35,11 @@ class Table(Struct, frozen=True):
         return sum(max(map(len, cells)) for cells in zip(self.header, *self.rows, strict=True))
 
 
+def across(title: str, *rows: tuple[str, ...]) -> Table:
+    """A table of numbered columns. Each row begins with its heading."""
+    return Table((title, *map(str, range(1, len(rows[0])))), rows)
+
+
 class Frame(Struct, frozen=True):
     x: float
     y: float

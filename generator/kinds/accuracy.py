@@ -10,13 +10,13 @@ from generator.dealing.recipe import Recipe
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Step
-from generator.figures.blocks import Block, Table
+from generator.figures.blocks import Block
 from generator.kinds.accuracy_confusion import ConfusionProblem
 from generator.kinds.accuracy_output import OutputProblem
 from generator.kinds.parts.hits import ACCURACY_MISTAKES, Hits, accuracy_steps
 from generator.kinds.shared.counts import check_counts, draw_leaves, sole_split
-from generator.text.wording import capital
-from generator.trees.nodes import Split
+from generator.kinds.shared.presenting import leaf_table
+from generator.trees.nodes import Split, majority
 
 _SIZES = ((3, 2), (4, 2), (5, 3))  # leaves and classes
 
@@ -46,7 +46,7 @@ class AccuracyProblem(Drawable, frozen=True, kw_only=True, tag="accuracy"):
         story = recipe.setting(rng).tell(rng, recipe.class_count(classes))
         leaves = draw_leaves(rng, many, len(story.classes), 15 + 20 * recipe.difficulty)
         problem = cls(leaves=leaves, classes=story.classes, opening=story.opening)
-        varied = len({counts.index(max(counts)) for counts in leaves}) > 1
+        varied = len(set(map(majority, leaves))) > 1
         return problem if varied and lies_apart(Solution(problem), precision) else None
 
     def validate(self) -> None:
@@ -63,10 +63,8 @@ class AccuracyProblem(Drawable, frozen=True, kw_only=True, tag="accuracy"):
         return accuracy_steps(at, "each leaf's largest count")
 
     def statement(self) -> list[Block]:
-        classes = self.classes or [f"class {n + 1}" for n in range(len(self.leaves[0]))]
-        rows = tuple((str(n), *map(str, counts)) for n, counts in enumerate(self.leaves, 1))
         lead = f"{self.opening} The tree's leaves hold these training records."
-        return [lead.strip(), Table(("Leaf", *map(capital, classes)), rows)]
+        return [lead.strip(), leaf_table(self.leaves, self.classes)]
 
     def task(self) -> str:
         return "Find the tree's accuracy on these records."

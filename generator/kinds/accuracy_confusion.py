@@ -17,6 +17,7 @@ from generator.errors import InputError, unknown
 from generator.figures.blocks import Block, Table
 from generator.kinds.parts.hits import ACCURACY_MISTAKES, Hits, accuracy_steps
 from generator.kinds.shared.decimals import Name
+from generator.kinds.shared.presenting import plain_classes
 
 _LARGEST = (20, 60, 200)
 _POSITIVE = ("yes", "true", "positive", "1", "+")
@@ -86,7 +87,7 @@ class ConfusionProblem(Drawable, frozen=True, kw_only=True, tag="accuracy/confus
 
     @property
     def _classes(self) -> tuple[str, ...]:
-        return self.classes or tuple(f"class {n + 1}" for n in range(len(self.matrix)))
+        return self.classes or plain_classes(len(self.matrix))
 
     @property
     def _positive(self) -> str:

@@ -21,7 +21,7 @@ from generator.kinds.shared.counts import draw_leaves
 from generator.kinds.shared.decimals import worked
 from generator.trees.criteria import criteria_named
 from generator.trees.criterion import rough_impurity
-from generator.trees.nodes import Counts, Tally, totals
+from generator.trees.nodes import Counts, Tally, majority, totals
 
 # R numbers the children of node n as 2n and 2n + 1.
 _LEAVES = ((4, 5, 3), (4, 5, 6, 7), (4, 10, 11, 6, 7))
@@ -165,7 +165,7 @@ def _printed(
     counts, depth = _counts(node, leaves), node.bit_length() - 1
     deviance = rough_impurity(criteria_named("deviance")[0], Tally(counts))
     shares = " ".join(f"{n / sum(counts):.4f}" for n in counts)
-    fit = f"{sum(counts)} {abs(deviance):.2f} {classes[counts.index(max(counts))]} ( {shares} )"
+    fit = f"{sum(counts)} {abs(deviance):.2f} {classes[majority(counts)]} ( {shares} )"
     yield f"{node:>{2 + 2 * depth}}) {rule} {fit}{' *' * (node in leaves)}"
     if node not in leaves:
         cut = rng.randint(10, 89) + 0.5

@@ -16,7 +16,7 @@ from generator.engine.precision import Precision, short_decimal
 from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Number, Role, Step, Variant, Work, one_way
 from generator.errors import InputError
-from generator.figures.blocks import Block, Table
+from generator.figures.blocks import Block, across
 from generator.kinds.shared.counts import partition
 from generator.kinds.shared.decimals import Size, exact
 from generator.text.wording import listed
@@ -244,7 +244,7 @@ class AdaBoostProblem(Drawable, frozen=True, kw_only=True, tag="adaboost"):
         return [
             f"{self.opening} In a round of AdaBoost the records have these weights, and the new "
             f"tree misclassifies {missed}.".strip(),
-            Table(("Record", *map(str, range(1, len(at.weights) + 1))), (("Weight", *weights),)),
+            across("Record", ("Weight", *weights)),
         ]
 
     def task(self) -> str:

@@ -14,7 +14,7 @@ from generator.engine.precision import Precision, same
 from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Number, Role, Step, Variant, Work
 from generator.errors import InputError
-from generator.figures.blocks import Block, Table
+from generator.figures.blocks import Block, across
 from generator.kinds.bagging_chances import ChancesProblem
 from generator.kinds.bagging_out_of_bag import OutOfBagProblem
 from generator.kinds.shared.decimals import Name, mean_of, printed
@@ -159,8 +159,7 @@ class BaggingProblem(Drawable, frozen=True, kw_only=True, tag="bagging"):
             f"{self.opening} Each of {many} bagged trees estimates the probability that a new "
             f"record is “{self.classes[0]}”, and not “{self.classes[1]}”."
         )
-        row = "Probability", *map(printed, self.probabilities)
-        return [lead.strip(), Table(("Tree", *map(str, range(1, many + 1))), (row,))]
+        return [lead.strip(), across("Tree", ("Probability", *map(printed, self.probabilities)))]
 
     def task(self) -> str:
         return "Classify the record by majority vote, and then by the mean probability."

@@ -117,11 +117,8 @@ class ChancesProblem(Drawable, frozen=True, kw_only=True, tag="bagging/chances")
         return "trees" if self.trees else "left_out" if self.records else "passed_over"
 
     def steps(self) -> list[Step]:
-        records, trees, pair = (
-            self.records or 0,
-            self.trees or 0,
-            (self.tried or 0, self.predictors or 0),
-        )
+        records, trees = self.records or 0, self.trees or 0
+        pair = self.tried or 0, self.predictors or 0
         left_out = Step(
             "left_out",
             "Chance that a given record is not in a tree's sample",

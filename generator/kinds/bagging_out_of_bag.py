@@ -10,13 +10,21 @@ from msgspec import Meta, Struct
 from generator.dealing.drawable import Drawable
 from generator.dealing.fairness import lies_apart
 from generator.dealing.recipe import Recipe
-from generator.engine.answers import Answer, Choice, Quantity
+from generator.engine.answers import Quantity
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Number, Role, Step, Work, one_way
 from generator.errors import InputError
 from generator.figures.blocks import Block, Table
-from generator.kinds.shared.decimals import Name, Signed, Size, mean_of, printed, worked
+from generator.kinds.shared.decimals import (
+    Name,
+    Signed,
+    Size,
+    among_outcomes,
+    mean_of,
+    printed,
+    worked,
+)
 from generator.text.wording import listed
 
 _SIZES = ((3, 5), (4, 6), (5, 7))  # records and trees
@@ -135,10 +143,7 @@ class OutOfBagProblem(Drawable, frozen=True, kw_only=True, tag="bagging/out-of-b
         return self.steps()[-1].id
 
     def steps(self) -> list[Step]:
-        numbers = [each for each in self._outcomes if not isinstance(each, str)]
-        answer: Answer = Choice(self._classes)
-        if numbers:
-            answer = Quantity(min(numbers), max(numbers), as_fraction=False)
+        answer = among_outcomes(self._outcomes)
 
         def prediction(record: int) -> Step:
             at = self._panel(record)
@@ -165,27 +170,23 @@ class OutOfBagProblem(Drawable, frozen=True, kw_only=True, tag="bagging/out-of-b
             squares = [w.noted((worked(w, float(y)) - w[step]) ** 2, "square") for y, step in pairs]
             return sum(squares) / len(pairs)
 
-        label = "Out-of-bag error rate" if self._classes else "Out-of-bag mean squared error"
-        most = (max(numbers) - min(numbers)) ** 2 if numbers else 1
-        rate = Quantity(0, most, as_fraction=not numbers)
-        return [
-            *steps.values(),
-            Step("error", label, rate, error, "final", apart=True, group="trees"),
-        ]
+        label, rate = "Out-of-bag error rate", Quantity(0, 1)
+        if isinstance(answer, Quantity):
+            label = "Out-of-bag mean squared error"
+            rate = Quantity(0, (answer.high - answer.low) ** 2, as_fraction=False)
+        last = Step("error", label, rate, error, "final", apart=True, group="trees")
+        return [*steps.values(), last]
 
     def statement(self) -> list[Block]:
-        def cells(row: Sequence[float | str]) -> list[str]:
-            return [each if isinstance(each, str) else printed(each) for each in row]
-
         trees = enumerate(zip(self.samples, self.predictions, strict=True), 1)
-        rows = [(str(n), ", ".join(map(str, sample)), *cells(row)) for n, (sample, row) in trees]
+        rows = [(str(n), ", ".join(map(str, own)), *map(printed, row)) for n, (own, row) in trees]
         blocks: list[Block] = [
             f"{self.opening} The table gives each bagged tree's bootstrap sample, and its "
             "prediction for each record.".strip(),
             Table(("Tree", "Sample", *(f"Record {n}" for n in self._records)), tuple(rows)),
         ]
         if self.actual:
-            blocks.append(f"The records' true outcomes are {listed(cells(self.actual))}.")
+            blocks.append(f"The records' true outcomes are {listed(map(printed, self.actual))}.")
         return blocks
 
     def task(self) -> str:

@@ -14,7 +14,7 @@ from generator.engine.precision import Precision
 from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Number, Role, Step, Work, one_way
 from generator.errors import InputError
-from generator.figures.blocks import Block, Table
+from generator.figures.blocks import Block, across
 from generator.kinds.boosting_leaves import SUM_OF_TREES, LeavesProblem, Rate
 from generator.kinds.parts.shrinkage import (
     PREDICT,
@@ -203,19 +203,13 @@ class BoostingProblem(Drawable, frozen=True, kw_only=True, tag="boosting"):
         def start(w: Work) -> Number:
             return w.noted(mean_of(w, self.y), "mean")
 
-        answer, note = self._answer, f"{self.names[0]} = {printed(self.new)}"
+        answer, section = self._answer, "The new record"
+        note = f"{self.names[0]} = {printed(self.new)}"
         return [
             *[Step("start", "Starting value", answer, start, "key")] * self._from_mean,
             *(step for tree in trees for step in self._round(tree)),
             Step(
-                "prediction",
-                "Prediction",
-                answer,
-                prediction,
-                "final",
-                "The new record",
-                note,
-                True,
+                "prediction", "Prediction", answer, prediction, "final", section, note, apart=True
             ),
         ]
 
@@ -225,15 +219,12 @@ class BoostingProblem(Drawable, frozen=True, kw_only=True, tag="boosting"):
         if not self.cuts:
             residuals = listed(map(printed, self.y))
             return [f"In boosting under {loss} loss, a leaf holds the residuals {residuals}."]
-        rows = tuple(
-            (name, *map(printed, cells))
-            for name, cells in zip(self.names, (self.x, self.y), strict=True)
-        )
+        xs, ys = (self.names[0], *map(printed, self.x)), (self.names[1], *map(printed, self.y))
         cuts = listed(f"tree {n} at {printed(cut)}" for n, cut in enumerate(self.cuts, 1))
         return [
             f"{self.opening} A model is boosted under {loss} loss. It starts from {start}, and "
             f"has the shrinkage λ = {printed(self.rate)}.".strip(),
-            Table(("Record", *map(str, range(1, len(self.x) + 1))), rows),
+            across("Record", xs, ys),
             f"Each tree is a stump on {self.names[0]}: {cuts}. A new record has "
             f"{self.names[0]} = {printed(self.new)}.",
         ]

@@ -13,7 +13,7 @@ from generator.engine.answers import Quantity
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Number, Step, Work
-from generator.figures.blocks import Block, Table
+from generator.figures.blocks import Block, across
 from generator.kinds.parts.shrinkage import PREDICT, SHRINKAGE_MISTAKES, Boosted, boosted
 from generator.kinds.shared.decimals import Signed, printed, worked
 
@@ -69,8 +69,7 @@ class LeavesProblem(Drawable, frozen=True, kw_only=True, tag="boosting/leaves"):
             f"{self.opening} A boosted model starts from {printed(self.start)}, and has the "
             f"shrinkage λ = {printed(self.rate)}. A new record reaches these leaves."
         )
-        trees = map(str, range(1, len(self.leaves) + 1))
-        return [lead.strip(), Table(("Tree", *trees), (("Leaf", *map(printed, self.leaves)),))]
+        return [lead.strip(), across("Tree", ("Leaf", *map(printed, self.leaves)))]
 
     def task(self) -> str:
         return "Find the prediction."

@@ -108,9 +108,8 @@ class ConceptProblem(Drawable, frozen=True, kw_only=True, tag="concept"):
     def _about(cls, rng: Random, names: Sequence[str]) -> Self | None:
         """Of different topics, so that no statement gives another away."""
         facts = [_facts()[name] for name in names]
-        if len({fact.topic for fact in facts}) < len(facts) or any(
-            f.hints_at in names for f in facts
-        ):
+        hinted = any(fact.hints_at in names for fact in facts)
+        if hinted or len({fact.topic for fact in facts}) < len(facts):
             return None
         first, second, third = (_stated(rng, name) for name in names)
         return cls(statements=(first, second, third))
@@ -127,9 +126,8 @@ class ConceptProblem(Drawable, frozen=True, kw_only=True, tag="concept"):
     def mistakes(self) -> Sequence[Mistake]:
         stock = {each.numeral: each.statement.fact for each in self._judgements}
         own = tuple(numeral for numeral, name in stock.items() if name not in _facts())
-        return *(_misconception(name) for name in stock.values() if name in _facts()), _misjudged(
-            own
-        )
+        known = [_misconception(name) for name in stock.values() if name in _facts()]
+        return *known, _misjudged(own)
 
     @property
     def _judgements(self) -> list[Judgement]:

@@ -129,7 +129,7 @@ class CpTableProblem(Drawable, frozen=True, kw_only=True, tag="cp-table"):
         def step(row: int, formula: Any, note: str = "") -> Step:
             label, answer = f"CP of row {row}", Quantity(0, 1, as_fraction=False)
             ask: Ask = "all" if self.cp and row not in self.hidden else "final"
-            return Step(f"r{row}.cp", label, answer, formula, ask, "Complexity", note, True)
+            return Step(f"r{row}.cp", label, answer, formula, ask, "Complexity", note, apart=True)
 
         def from_table(row: int) -> Step:
             before, after = map(exact, self.rel_error[row - 1 : row + 1])
@@ -198,7 +198,7 @@ class CpTableProblem(Drawable, frozen=True, kw_only=True, tag="cp-table"):
                 "final",
                 place,
                 "the first within the limit",
-                True,
+                apart=True,
                 group="rows",
             )
         if self.root_error:

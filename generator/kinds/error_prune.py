@@ -1,6 +1,6 @@
 """`error-prune`: keep a split or prune it, by an estimate of each one's error."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from random import Random
 from typing import Any, ClassVar, Self
@@ -13,7 +13,7 @@ from generator.engine.precision import Precision
 from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Number, Step, Work
 from generator.errors import InputError
-from generator.figures.blocks import Block, Gallery, Table
+from generator.figures.blocks import Block, Gallery
 from generator.kinds.parts.estimates import (
     CHARGED,
     ERRORS,
@@ -24,9 +24,10 @@ from generator.kinds.parts.estimates import (
 )
 from generator.kinds.shared.counts import check_counts, draw_leaves, sole_split
 from generator.kinds.shared.decimals import Amount, Size, exact, printed, worked
+from generator.kinds.shared.presenting import leaf_table
 from generator.text.wording import bracketed, capital
 from generator.trees.criterion import Place
-from generator.trees.nodes import Counts, Split, totals
+from generator.trees.nodes import Counts, Split, majority, totals
 from generator.trees.roles import WEIGH, Children, proportions, weighted_sum
 
 _LEAVES = (2, 3, 4)
@@ -158,20 +159,15 @@ class ErrorPruneProblem(Drawable, frozen=True, kw_only=True, tag="error-prune"):
             best = w.best({side: f"{side}.estimate" for side in _SIDES}, smallest=True)
             return frozenset({"prune"}) if best == frozenset(_SIDES) else best
 
-        words = (
-            ("yes", "prune"),
-            ("pruned", "prune"),
-            ("no", "keep"),
-            ("don't prune", "keep"),
-            ("do not prune", "keep"),
-        )
+        words = dict.fromkeys(("yes", "pruned"), "prune")
+        words |= dict.fromkeys(("no", "don't prune", "do not prune"), "keep")
         return [
             *self._side("prune", (totals(self.leaves),), (totals(scored),)),
             *self._side("keep", self.leaves, scored),
             Step(
                 "decision",
                 "Prune the split?",
-                Choice(tuple(_SIDES), words),
+                Choice(tuple(_SIDES), tuple(words.items())),
                 decision,
                 "final",
                 "The choice",
@@ -179,15 +175,10 @@ class ErrorPruneProblem(Drawable, frozen=True, kw_only=True, tag="error-prune"):
             ),
         ]
 
-    def _table(self, leaves: Sequence[Counts], caption: str) -> Table:
-        classes = self.classes or [f"class {n + 1}" for n in range(len(leaves[0]))]
-        rows = tuple((str(n), *map(str, counts)) for n, counts in enumerate(leaves, 1))
-        return Table(("Leaf", *map(capital, classes)), rows, caption)
-
     def statement(self) -> list[Block]:
-        tables = [self._table(self.leaves, "Training records")]
+        tables = [leaf_table(self.leaves, self.classes, "Training records")]
         if self.validation:
-            tables.append(self._table(self.validation, "Validation records"))
+            tables.append(leaf_table(self.validation, self.classes, "Validation records"))
         whole = f" The whole tree has {self.records} records." if self.records else ""
         lead = f"{self.opening} A node is split into {len(self.leaves)} leaves.{whole}"
         return [lead.strip(), Gallery(tuple(tables))]
@@ -226,5 +217,5 @@ class ErrorPruneProblem(Drawable, frozen=True, kw_only=True, tag="error-prune"):
 
 def _ranked_as(counts: Counts, model: Counts) -> Counts:
     """The counts, turned so that their largest stands where the model's does."""
-    turn = counts.index(max(counts)) - model.index(max(model))
+    turn = majority(counts) - majority(model)
     return counts[turn:] + counts[:turn]

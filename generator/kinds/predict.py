@@ -9,7 +9,7 @@ from msgspec import structs
 from generator.dealing.drawable import Drawable
 from generator.dealing.fairness import is_clear, lies_apart
 from generator.dealing.recipe import Recipe
-from generator.engine.answers import Answer, Choice, Quantity
+from generator.engine.answers import Choice, Quantity
 from generator.engine.key import Key
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
@@ -32,8 +32,11 @@ from generator.kinds.parts.regions import (
 )
 from generator.kinds.predict_rules import RulesProblem
 from generator.kinds.shared.columns import CUT_CONVENTION
+from generator.kinds.shared.decimals import among_outcomes
 from generator.kinds.shared.recorded import RecordsProblem
-from generator.text.wording import listed
+from generator.text.wording import capital, listed
+from generator.trees.criterion import Place
+from generator.trees.nodes import majority
 from generator.trees.records import Column, Records, numeric_column
 from generator.trees.rss import MEAN, mean
 
@@ -95,21 +98,18 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
             criterion_id=recipe.criterion,
             log=recipe.log,
         )
-        leaves = [problem.scorer.node(rows) for rows in problem._leaves.values()]
+        leaves = list(map(target.node, problem._leaves.values()))
         if leaf_of(Query(tree, queries[0])) == leaf_of(Query(tree, other)):
             return None
         if classes:
             tallies = [leaf.counts for leaf in leaves]
-            varied = len({counts.index(max(counts)) for counts in tallies}) > 1
+            varied = len(set(map(majority, tallies))) > 1
             erring = any(max(counts) < sum(counts) for counts in tallies)
             return problem if varied and erring and all(is_clear(c, 1) for c in tallies) else None
         means = {leaf.total / leaf.size for leaf in leaves}
-        solution = Solution(problem)
+        on_the_cut = [f"new{problem.queries.index(queries[0]) + 1}.value"]
         apart = lies_apart(
-            solution,
-            precision,
-            steps=[f"new{problem.queries.index(queries[0]) + 1}.value"],
-            waived=("median-for-mean",),
+            Solution(problem), precision, steps=on_the_cut, waived=["median-for-mean"]
         )
         return problem if apart and len(means) == len(leaves) else None
 
@@ -141,11 +141,8 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
 
     def steps(self) -> list[Step]:
         scorer, target, leaves = self.scorer, self.records.target, self._leaves
-        answer: Answer = (
-            Choice(target.values)
-            if target.values
-            else Quantity(min(target.floats), max(target.floats), as_fraction=False)
-        )
+        answer = among_outcomes(target.values or target.floats)
+        a_leaf = Choice(tuple(leaves), tuple((leaf[1:], leaf) for leaf in leaves))
 
         def leaf_step(name: str, rows: list[int]) -> Step:
             def value(w: Work) -> Number:
@@ -158,30 +155,23 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
             return Step(f"{name}.value", label, answer, value, "key", "The leaves", note)
 
         def query_steps(number: int, point: Point) -> list[Step]:
-            leaf, at, name = f"new{number}.leaf", Query(self.tree, point), f"new record {number}"
-            section, row = "The new records", f"New record {number}"
+            name = f"new record {number}"
+            place = Place(
+                prefix=f"new{number}.", name=name, section="The new records", row=capital(name)
+            )
+
+            def routed(w: Work) -> Number:
+                return w.apply(ROUTE, lambda w, at: leaf_of(at), Query(self.tree, point))
+
+            def predicted(w: Work) -> Number:
+                return w[f"{min(w[f'new{number}.leaf'])}.value"]
+
+            note, label = f"X1 = {point[0]}, X2 = {point[1]}", "Prediction for {name}"
             return [
-                Step(
-                    leaf,
-                    f"Leaf of {name}",
-                    Choice(tuple(leaves), tuple((leaf[1:], leaf) for leaf in leaves)),
-                    lambda w: w.apply(ROUTE, lambda w, at: leaf_of(at), at),
-                    "key",
-                    section,
-                    f"X1 = {point[0]}, X2 = {point[1]}",
-                    row=row,
-                    column="Leaf",
+                place.step(
+                    "leaf", "Leaf of {name}", a_leaf, routed, ask="key", note=note, column="Leaf"
                 ),
-                Step(
-                    f"new{number}.value",
-                    f"Prediction for {name}",
-                    answer,
-                    lambda w: w[f"{min(w[leaf])}.value"],
-                    "final",
-                    section,
-                    row=row,
-                    column="Prediction",
-                ),
+                place.step("value", label, answer, predicted, ask="final", column="Prediction"),
             ]
 
         def error_rate(w: Work) -> Number:

@@ -10,7 +10,7 @@ from msgspec import Meta, convert
 from generator.dealing.drawable import Drawable
 from generator.dealing.fairness import exposing_steps
 from generator.dealing.recipe import Recipe
-from generator.engine.answers import Answer, Choice, Quantity
+from generator.engine.answers import Choice, Quantity
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
 from generator.engine.steps import Ask, Mistake, Number, Step, Work
@@ -18,13 +18,16 @@ from generator.errors import InputError
 from generator.figures.blocks import Block, Table
 from generator.figures.diagrams import Node, draw_tree
 from generator.kinds.parts.rules import WALK, WALK_MISTAKES, Branch, Rule, Walk
-from generator.kinds.shared.decimals import Name, Signed, mean_of, printed
+from generator.kinds.shared.decimals import Name, Signed, among_outcomes, mean_of, printed
 from generator.kinds.shared.recorded import draw_levels
+from generator.text.wording import capital
+from generator.trees.criterion import Place
 from generator.trees.records import Records
 
 _SHAPES = (("", "y", "n"), ("", "y", "n", "yn"), ("", "y", "n", "yn", "ny"))
 _NEW = (3, 3, 4)
 _MOST_LEAVES = 26
+_NEW_RECORDS = "The new records"
 
 
 class RulesProblem(Drawable, frozen=True, kw_only=True, tag="predict/rules"):
@@ -50,14 +53,8 @@ class RulesProblem(Drawable, frozen=True, kw_only=True, tag="predict/rules"):
             [printed(c) if isinstance(c := record[n], float) else str(c) for n in names]
             for record in records
         ]
-        return super().given(
-            {
-                "tree": keys.get("tree"),
-                "attributes": names,
-                "new": new,
-                "training": keys.get("table"),
-            }
-        )
+        fields = {"tree": keys.get("tree"), "attributes": names, "new": new}
+        return super().given(fields | {"training": keys.get("table")})
 
     @classmethod
     def draw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
@@ -107,7 +104,7 @@ class RulesProblem(Drawable, frozen=True, kw_only=True, tag="predict/rules"):
             return True
         values, classes = [value for _, value in self.tree.leaves()], self.training.target.values
         if classes:
-            return all(_shown(value) in classes for value in values)
+            return all(printed(value) in classes for value in values)
         return not any(isinstance(value, str) for value in values)
 
     def _held(self) -> dict[str, list[float | str]]:
@@ -124,7 +121,7 @@ class RulesProblem(Drawable, frozen=True, kw_only=True, tag="predict/rules"):
     def _stated(self) -> dict[str, list[float | str]]:
         of_classes = self.training and self.training.target.values
         leaves = enumerate(self.tree.leaves(), 1)
-        return {f"R{n}": [_shown(value) if of_classes else value] for n, (_, value) in leaves}
+        return {f"R{n}": [printed(value) if of_classes else value] for n, (_, value) in leaves}
 
     def _outcomes(self) -> dict[str, list[float | str]]:
         """For each leaf, what its prediction is made from."""
@@ -153,61 +150,45 @@ class RulesProblem(Drawable, frozen=True, kw_only=True, tag="predict/rules"):
 
     def steps(self) -> list[Step]:
         outcomes = self._outcomes()
-        every = [each for leaf in outcomes.values() for each in leaf]
-        numbers = [each for each in every if not isinstance(each, str)]
-        answer: Answer = Choice(tuple(dict.fromkeys(map(str, every))))
-        if numbers:
-            answer = Quantity(min(numbers), max(numbers), as_fraction=False)
-
-        def predicted(w: Work, leaf: str) -> Number:
-            held = outcomes[min(w[leaf])]
-            return mean_of(w, map(float, held)) if numbers else frozenset(multimode(held))
+        answer = among_outcomes([each for leaf in outcomes.values() for each in leaf])
+        numeric, a_leaf = isinstance(answer, Quantity), Choice(tuple(outcomes))
 
         def record_steps(number: int, at: Walk) -> list[Step]:
-            leaf, name = f"new{number}.leaf", f"record {number}"
-            place: dict[str, Any] = {
-                "section": "The new records",
-                "row": f"Record {number}",
-                "group": "tree",
-            }
-            note, leaves = ", ".join(at.record.values()), Choice(tuple(outcomes))
+            name = f"record {number}"
+            place = Place(
+                prefix=f"new{number}.",
+                name=name,
+                section=_NEW_RECORDS,
+                row=capital(name),
+                group="tree",
+            )
+
+            def walked(w: Work) -> Number:
+                return w.apply(WALK, lambda w, at: at.leaf(), at)
+
+            def predicted(w: Work) -> Number:
+                held = outcomes[min(w[f"new{number}.leaf"])]
+                return mean_of(w, map(float, held)) if numeric else frozenset(multimode(held))
+
+            note, label = ", ".join(at.record.values()), "Prediction for {name}"
             return [
-                Step(
-                    leaf,
-                    f"Leaf of {name}",
-                    leaves,
-                    lambda w: w.apply(WALK, lambda w, at: at.leaf(), at),
-                    "key",
-                    note=note,
-                    column="Leaf",
-                    **place,
+                place.step(
+                    "leaf", "Leaf of {name}", a_leaf, walked, ask="key", note=note, column="Leaf"
                 ),
-                Step(
-                    f"new{number}.value",
-                    f"Prediction for {name}",
-                    answer,
-                    lambda w: predicted(w, leaf),
-                    "final",
-                    column="Prediction",
-                    **place,
-                ),
+                place.step("value", label, answer, predicted, ask="final", column="Prediction"),
             ]
 
         steps = [step for n, at in enumerate(self._walks(), 1) for step in record_steps(n, at)]
-        if not numbers:
+        if not numeric:
             return self._error_rate() + steps
         if len(self.new) < 2:
             return steps
         values = [step.id for step in steps[1::2]]
-        mean = Step(
-            "mean",
-            "Mean of the predictions",
-            answer,
-            lambda w: sum([w[s] for s in values]) / len(values),
-            None,
-            "The new records",
-        )
-        return [*steps, mean]
+
+        def mean(w: Work) -> Number:
+            return sum([w[step] for step in values]) / len(values)
+
+        return [*steps, Step("mean", "Mean of the predictions", answer, mean, None, _NEW_RECORDS)]
 
     def _error_rate(self) -> list[Step]:
         if self.training is None:
@@ -226,26 +207,18 @@ class RulesProblem(Drawable, frozen=True, kw_only=True, tag="predict/rules"):
 
     def _drawn(self, node: Branch | float | str, names: Any) -> Node:
         if not isinstance(node, Branch):
-            return Node((next(names), *[_shown(node)] * self._states_values))
+            return Node((next(names), *[printed(node)] * self._states_values))
         branches = ("yes", self._drawn(node.yes, names)), ("no", self._drawn(node.no, names))
         return Node((str(Rule.read(node.rule)),), branches, shaded=True)
 
     def statement(self) -> list[Block]:
         rows = tuple((str(n), *cells) for n, cells in enumerate(self.new, 1))
-        training = (
-            [
-                f"The tree predicts {self.training.target.name} for records such as these.",
-                self.training.figure(),
-            ]
-            if self.training
-            else []
-        )
-        return [
-            *filter(None, [self.opening]),
-            *training,
-            draw_tree(self._drawn(self.tree, iter(self._outcomes())), "The fitted tree"),
-            *[Table(("Record", *self.attributes), rows, "The new records")] * bool(rows),
-        ]
+        blocks: list[Block] = [self.opening] if self.opening else []
+        if self.training:
+            lead = f"The tree predicts {self.training.target.name} for records such as these."
+            blocks += lead, self.training.figure()
+        blocks.append(draw_tree(self._drawn(self.tree, iter(self._outcomes())), "The fitted tree"))
+        return blocks + [Table(("Record", *self.attributes), rows, _NEW_RECORDS)] * bool(rows)
 
     def task(self) -> str:
         return (
@@ -255,7 +228,3 @@ class RulesProblem(Drawable, frozen=True, kw_only=True, tag="predict/rules"):
     def conventions(self) -> list[str]:
         rule = "A leaf predicts the mean, or the majority class, of its records in the table."
         return [rule] * (not self._states_values)
-
-
-def _shown(value: float | str) -> str:
-    return value if isinstance(value, str) else printed(value)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import chain, count
 from random import Random
 from string import ascii_uppercase
@@ -36,6 +37,7 @@ from generator.kinds.parts.pruning import (
 from generator.kinds.shared.decimals import Amount, printed, worked
 from generator.kinds.shared.scored import ScoredProblem
 from generator.text.wording import bracketed, listed
+from generator.trees.criterion import Place
 from generator.trees.nodes import Tally, totals
 
 _SPLITS = (2, 3, 4)
@@ -150,56 +152,39 @@ class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
     def _node_step(self, node: Subtree) -> Step:
         def cost(w: Work) -> Number:
             impurity = self.criterion.impurity(w, Tally(node.counts))
+            if not self.criterion.per_record:
+                return impurity
             share = w.ratio(sum(node.counts), sum(self.tree.counts), "weight")
-            return (
-                w.noted(share * impurity, "weighted term")
-                if self.criterion.per_record
-                else impurity
-            )
+            return w.noted(share * impurity, "weighted term")
 
         label, note = f"Cost of {node.name}", bracketed(node.counts)
         return Step(f"{node.name}.cost", label, self._cost, cost, "all", "The nodes", note)
 
     def _subtree_steps(self, name: str, pruned: tuple[str, ...]) -> list[Step]:
         leaves, section = self.tree.leaves(pruned), f"Subtree {name}: {_described(pruned)}"
-        cost, size = f"{name}.cost", f"{name}.leaves"
-        alpha, row = Fraction(self.alpha), f"Subtree {name}"
+        place = Place(prefix=f"{name}.", name=name, section=section, row=f"Subtree {name}")
+        grouped, alpha = structs.replace(place, group=name), Fraction(self.alpha)
+
+        def size(w: Work) -> Number:
+            return w.apply(SIZE, lambda w, n: n, len(leaves))
+
+        def total(w: Work) -> Number:
+            at = Complexity(w[f"{name}.cost"], w.number(alpha), w[f"{name}.leaves"])
+            return w.apply(PENALISE, cost_complexity, at)
+
+        cost = partial(self._total_cost, nodes=leaves)
+        note = f"{'leaves' if leaves[1:] else 'leaf'} {', '.join(leaf.name for leaf in leaves)}"
         return [
-            Step(
-                cost,
-                f"Cost of {name}",
+            place.step("cost", "Cost of {name}", self._cost, cost, note=note, column="Cost"),
+            grouped.step("leaves", "Leaves of {name}", Count(1), size, column="Leaves"),
+            grouped.step(
+                "total",
+                "Cost-complexity of {name}",
                 self._cost,
-                lambda w: self._total_cost(w, leaves),
-                "all",
-                section,
-                f"{'leaves' if leaves[1:] else 'leaf'} {', '.join(leaf.name for leaf in leaves)}",
-                row=row,
-                column="Cost",
-            ),
-            Step(
-                size,
-                f"Leaves of {name}",
-                Count(1),
-                lambda w: w.apply(SIZE, lambda w, n: n, len(leaves)),
-                "all",
-                section,
-                row=row,
-                column="Leaves",
-                group=name,
-            ),
-            Step(
-                f"{name}.total",
-                f"Cost-complexity of {name}",
-                self._cost,
-                lambda w: w.apply(
-                    PENALISE, cost_complexity, Complexity(w[cost], w.number(alpha), w[size])
-                ),
-                "final",
-                section,
-                row=row,
+                total,
+                ask="final",
                 column="Cost-complexity",
                 apart=len(leaves) > 1 and self.criterion.numeric,
-                group=name,
             ),
         ]
 

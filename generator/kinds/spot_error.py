@@ -87,20 +87,15 @@ class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"
         # The line is picked first, so that no line is the likely answer.
         lines = [step.id for step in drawn._lines()]
         fault = rng.choice(lines)
-        own = set(solution.trace.roles[fault])
-        own |= {
-            r
-            for s in solution.trace.inputs[fault]
-            if s not in lines
-            for r in solution.trace.roles[s]
-        }
+        inside = [step for step in solution.trace.inputs[fault] if step not in lines]
+        own = {role for step in (fault, *inside) for role in solution.trace.roles[step]}
         # The mistake is made in that line alone; those above it are right.
         right = {step: solution.values[step] for step in lines[: lines.index(fault)]}
         plants, gap = [], least_lead(precision) + APART
         for mistake in drawn.criterion.mistakes:
-            for variant in (
-                each for each in mistake.variants if each.role in own and not each.rare
-            ):
+            for variant in mistake.variants:
+                if variant.rare or variant.role not in own:
+                    continue
                 with suppress(ZeroDivisionError):
                     if abs(solution.work(variant, right)[fault] - solution.values[fault]) > gap:
                         plants += [(mistake.id, variant.id)] * (3 if mistake.headline else 1)
@@ -139,8 +134,10 @@ class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"
         return "corrected"
 
     def steps(self) -> list[Step]:
-        lines = [step.id for step in self._lines()]
+        worked = self._lines()
+        lines = [step.id for step in worked]
         numbers = tuple(str(n + 1) for n in range(len(lines)))
+        labels = tuple(zip([step.label for step in worked], numbers, strict=True))
         at = lines.index(self.fault) + 1, len(lines)
         steps = super().steps()
         most = max(s.answer.high for s in steps if s.id in lines and isinstance(s.answer, Quantity))
@@ -149,10 +146,7 @@ class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"
             Step(
                 "line",
                 "First faulty line",
-                Choice(
-                    numbers,
-                    tuple(zip([step.label for step in self._lines()], numbers, strict=True)),
-                ),
+                Choice(numbers, labels),
                 lambda w: w.apply(BLAME, lambda w, at: frozenset({str(at[0])}), at),
                 "final",
                 "The error",

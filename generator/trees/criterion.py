@@ -18,6 +18,7 @@ LOG_NAMES = {"2": "base-2 logarithms", "e": "natural logarithms", "10": "base-10
 Node = Any
 # A node is read through the work, so that it may follow an earlier count or choice.
 NodeOf = Callable[[Work], Node]
+NodesOf = Callable[[Work], Sequence[Node]]
 
 
 class Place(Struct, frozen=True, kw_only=True):

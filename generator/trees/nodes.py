@@ -47,3 +47,8 @@ def tallies(split: Sequence[Sequence[Number]]) -> list[Tally]:
     """The children of a split."""
     parent = totals(split)
     return [Tally(tuple(counts), parent) for counts in split]
+
+
+def majority(counts: Sequence[int]) -> int:
+    """The place of the largest class. Of equals, the first."""
+    return counts.index(max(counts))

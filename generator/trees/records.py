@@ -12,7 +12,7 @@ from msgspec import Struct, structs
 
 from generator.engine.precision import short_decimal
 from generator.errors import InputError
-from generator.figures.blocks import Block, Gallery, Table
+from generator.figures.blocks import Block, Gallery, Table, across
 from generator.trees.nodes import Counts, Outcomes, Tally
 
 Rows = Sequence[int]
@@ -107,7 +107,7 @@ def _number(text: str) -> Fraction:
 
 
 def numeric_column(name: str, values: Iterable[int | Fraction]) -> Column:
-    return Column(name, tuple(short_decimal(Fraction(value)) for value in values))
+    return Column(name, tuple(map(short_decimal, values)))
 
 
 class Records(Struct, frozen=True, forbid_unknown_fields=True):
@@ -154,11 +154,7 @@ class Records(Struct, frozen=True, forbid_unknown_fields=True):
             columns += (numeric_column("Count", weights),)
         longest = max(len(cell) for column in columns for cell in column.cells)
         if len(columns) <= 3 and len(self.rows) * (longest + 2) <= _ACROSS:
-            numbers = tuple(str(row + 1) for row in self.rows)
-            return Table(
-                ("Row" if weights else "Record", *numbers),
-                tuple((c.name, *c.cells) for c in columns),
-            )
+            return across("Row" if weights else "Record", *((c.name, *c.cells) for c in columns))
         header = ("#", *(column.name for column in columns))
         body = tuple((str(row + 1), *(c.cells[row] for c in columns)) for row in self.rows)
         width = sum(max(map(len, cells)) + 2 for cells in zip(header, *body, strict=True))

@@ -9,8 +9,8 @@ from generator.engine.answers import Count
 from generator.engine.precision import short_decimal
 from generator.engine.steps import Step, Work
 from generator.trees.counting import FREQUENCY, Listed, as_counted
-from generator.trees.criterion import Criterion, Node, Place
-from generator.trees.nodes import Counts, tallies
+from generator.trees.criterion import Criterion, Node, NodesOf, Place
+from generator.trees.nodes import Counts, majority, tallies
 from generator.trees.records import Column, Rows
 from generator.trees.splits import PARENT, Scorer
 
@@ -45,7 +45,7 @@ class RowScorer(Scorer):
         node = self.node(rows)
         if self.criterion.numeric:
             return short_decimal(node.total / node.size, 4)
-        return self.target.values[int(node.counts.index(max(node.counts)))]
+        return self.target.values[majority(node.counts)]
 
     def node_steps(
         self,
@@ -76,33 +76,29 @@ class RowScorer(Scorer):
         """
         rows = list(key.values())
         right = self.children(rows)
-        counts = self._counts(groups, key, place) if tallied and self.target.values else []
 
-        def children(w: Work) -> Sequence[Node]:
-            if counts:
-                return tallies([[w[step.id] for step in child] for child in counts])
+        def read(w: Work) -> Sequence[Node]:
             found = groups(w)
             return self._read(w, found, right if found == rows else self.children(found))
 
+        def from_counts(w: Work) -> Sequence[Node]:
+            return tallies([[w[step.id] for step in child] for child in counts])
+
+        counts = self._counts(read, list(key), place) if tallied and self.target.values else []
+        children = from_counts if counts else read
         notes = [node.note(name) for node, name in zip(right, key, strict=True)]
         steps = self.candidate_steps(children, place, notes, parent, tallied=bool(counts))
         return [step for child in counts for step in child] + steps
 
-    def _counts(self, groups: GroupsOf, key: Mapping[str, Rows], place: Place) -> list[list[Step]]:
-        a_count, names, rows = Count(0, self.whole.size), list(key), list(key.values())
-        right = self.children(rows)
-
-        def read(w: Work) -> Sequence[Node]:
-            found = groups(w)
-            nodes = self._read(w, found, right if found == rows else self.children(found))
-            return as_counted(w, place.prefix, nodes)
+    def _counts(self, nodes: NodesOf, names: Sequence[str], place: Place) -> list[list[Step]]:
+        a_count = Count(0, self.whole.size)
 
         def count(child: int, kind: int) -> Step:
             return place.step(
                 f"n{child + 1}_{kind + 1}",
                 f"Count for {{name}}, child {child + 1}, class {kind + 1}",
                 a_count,
-                lambda w: read(w)[child].counts[kind],
+                lambda w: as_counted(w, place.prefix, nodes(w))[child].counts[kind],
                 ask="key",
                 column=f"Child {child + 1}, class {kind + 1}",
                 cell=f"{names[child]}:\n{self.target.values[kind]}",

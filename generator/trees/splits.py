@@ -6,7 +6,7 @@ from generator.engine.answers import Choice, Quantity
 from generator.engine.steps import Number, Step, Work
 from generator.text.wording import capital
 from generator.trees.counting import COUNT, as_counted
-from generator.trees.criterion import Criterion, Node, NodeOf, Place
+from generator.trees.criterion import Criterion, Node, NodeOf, NodesOf, Place
 from generator.trees.nodes import Counts
 from generator.trees.roles import CHOOSE, GAIN, WEIGHT, Children, Drop, Ranking, Share
 
@@ -34,7 +34,7 @@ class Scorer:
 
     def candidate_steps(
         self,
-        nodes: Callable[[Work], Sequence[Node]],
+        nodes: NodesOf,
         place: Place,
         notes: Sequence[str],
         parent: Place = PARENT,

@@ -18,7 +18,7 @@ from generator.answer_sheet import (
 )
 from generator.dealing.recipe import Recipe
 from generator.dealing.sampling import Dealer
-from generator.engine.answers import Choice, Count, Cut, Members, Quantity, Subset
+from generator.engine.answers import Choice, Count, Cut, Prose, Quantity, Subset
 from generator.engine.steps import StepId
 from generator.errors import InputError
 from generator.kinds import KINDS
@@ -67,7 +67,7 @@ def test_every_kind_has_a_box_of_its_own_for_each_step(paper):
 
 
 def test_it_is_stored_in_the_documented_shape():
-    boxes = [box_for(Count(0, 16)), box_for(Choice(("A", "B"))), box_for(Members(()))]
+    boxes = [box_for(Count(0, 16)), box_for(Choice(("A", "B"))), box_for(Prose())]
     cells, bubbles, area = stored = msgspec.json.decode(msgspec.json.encode(boxes))
     assert [set(each) - {"step", "page"} for each in stored] == [{"cells"}, {"bubbles"}, {"area"}]
     assert (cells["step"], cells["page"], len(cells["cells"][0])) == ("Q1.x", 1, 4)

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from generator.engine.functions import SQRT
 from generator.engine.steps import Number, Role, Work, one_way
-from generator.trees.nodes import Counts, Split
+from generator.trees.nodes import Counts, Split, majority
 from generator.trees.roles import WEIGH, plain_average
 
 
@@ -16,7 +16,7 @@ class Judged(Struct, frozen=True):
 
     def errors(self, labels: Split) -> list[int]:
         pairs = zip(labels, self.scored, strict=True)
-        return [sum(counts) - counts[label.index(max(label))] for label, counts in pairs]
+        return [sum(counts) - counts[majority(label)] for label, counts in pairs]
 
 
 ERRORS: Role[Judged] = Role("errors")

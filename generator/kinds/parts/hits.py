@@ -6,7 +6,6 @@ from msgspec import Struct
 
 from generator.engine.answers import Quantity
 from generator.engine.steps import Number, Role, Step, Work, one_way
-from generator.trees.roles import Children, plain_average
 
 
 class Hits(Struct, frozen=True):
@@ -33,7 +32,7 @@ def accuracy_steps(hits: Hits, note: str = "") -> list[Step]:
 
 def _unweighted(w: Work, at: Hits) -> Number | None:
     shares = [w.ratio(*pair) for pair in zip(at.right, at.sizes, strict=True) if pair[1]]
-    return plain_average(w, Children((), (), shares))
+    return sum(shares) / len(shares)
 
 
 ACCURACY_MISTAKES = (

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from generator.dealing.recipe import Recipe
 from generator.errors import InputError
-from generator.kinds.shared.presenting import PRESENTATIONS, described
+from generator.kinds.shared.presenting import PRESENTATIONS, described, plain_classes
 from generator.kinds.shared.scored import ScoredProblem
 from generator.text.stories import Attribute, Story
 from generator.text.wording import bracketed
@@ -69,7 +69,7 @@ class CountsProblem(ScoredProblem, frozen=True, kw_only=True):
         return self.story or Story(
             "",
             "records",
-            tuple(f"class {i + 1}" for i in range(len(self.parent))),
+            plain_classes(len(self.parent)),
             tuple(
                 Attribute("", tuple(f"Child {i + 1}" for i in range(len(split))))
                 for split in self.candidates

@@ -16,6 +16,15 @@ def heading(name: str, attribute: Attribute) -> str:
     return f"Split {name}: {attribute.name}" if attribute.name else f"Split {name}"
 
 
+def plain_classes(many: int) -> tuple[str, ...]:
+    return tuple(f"class {n + 1}" for n in range(many))
+
+
+def leaf_table(leaves: Sequence[Cells], classes: Sequence[str], caption: str = "") -> Table:
+    rows = tuple((str(n), *map(str, counts)) for n, counts in enumerate(leaves, 1))
+    return Table(("Leaf", *map(capital, classes or plain_classes(len(leaves[0])))), rows, caption)
+
+
 def described(cells: Cells, words: Story) -> str:
     return listed(f"{n} “{name}”" for n, name in zip(cells, words.classes, strict=True))
 
