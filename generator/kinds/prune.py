@@ -140,10 +140,11 @@ class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
     def _cost(self) -> Quantity:
         if self.criterion.numeric:
             return Quantity(0, as_fraction=False)
-        if self.criterion.per_record:
-            return Quantity(0, 10)
         most = self.criterion.range(Tally(self.tree.counts)).high
-        return Quantity(0, most + float(self.alpha) * len(self.tree.leaves()), as_fraction=False)
+        most += float(self.alpha) * len(self.tree.leaves())
+        if self.criterion.per_record:
+            return Quantity(0, max(10, most))
+        return Quantity(0, most, as_fraction=False)
 
     def _total_cost(self, w: Work, nodes: Sequence[Subtree]) -> Number:
         numeric = self.criterion.numeric

@@ -217,6 +217,13 @@ def test_counting_splits_for_leaves_is_named():
         assert mark(problem, {"A.total": cost})["A.total"].mistakes == ("splits-for-leaves",)
 
 
+def test_a_large_alpha_makes_a_large_cost_complexity_possible():
+    tree = {"children": [{"counts": [8, 2]}, {"counts": [1, 9]}]}
+    problem = KINDS["prune"].given({"tree": tree, "alpha": 6, "criterion": "error"}).asking("key")
+    assert mark(problem, {"A.total": Fraction(3, 20) + 2 * 6})["A.total"].verdict == "correct"
+    assert Solution(problem).steps["A.total"].answer.possible(12.15)
+
+
 def test_a_missing_count_is_the_only_one_that_fits():
     for problem in draw(10, kind="missing", form="from-impurity"):
         child = problem.candidates[0][problem.gap[0]]
