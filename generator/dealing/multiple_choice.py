@@ -11,7 +11,7 @@ from generator.dealing.distractors import Distractors, Pattern
 from generator.dealing.drawable import Drawable
 from generator.dealing.recipe import Recipe
 from generator.engine.answers import Quantity, Subset
-from generator.engine.precision import Precision
+from generator.engine.precision import Precision, decimal
 from generator.engine.problem import OPTION_LETTERS
 from generator.engine.solution import Solution
 
@@ -54,6 +54,20 @@ def best_posed(draws: Iterable[P], recipe: Recipe, precision: Precision, rng: Ra
             options = sorted(list(passed_over)[: len(OPTION_LETTERS)], key=float)
             return _with(passed_over[options[pattern.rank]], options)
     return problem and posed(problem, recipe, precision, rng)
+
+
+def has_too_few_keys(draws: Iterable[Drawable], precision: Precision) -> bool:
+    """Whether none of these problems could suit, and their keys couldn't fill the options."""
+    keys = set()
+    for problem in islice(draws, _TRIES):
+        solution, step = Solution(problem, precision.places), problem.sole_step()
+        numeric = isinstance(solution.steps[step].answer, Quantity)
+        if not (numeric and Distractors(solution, precision).is_coarse):
+            return False
+        keys.add(decimal(solution.values[step], precision.places))
+        if len(keys) == len(OPTION_LETTERS):
+            return False
+    return True
 
 
 def _with(problem: P, options: list[str]) -> P:

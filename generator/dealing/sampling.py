@@ -3,6 +3,7 @@
 import secrets
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from random import Random
 from typing import TypeVar
 
@@ -10,7 +11,7 @@ from msgspec import structs
 
 from generator.dealing.drawable import Drawable
 from generator.dealing.fairness import exposing_steps
-from generator.dealing.multiple_choice import best_posed, posed
+from generator.dealing.multiple_choice import best_posed, has_too_few_keys, posed
 from generator.dealing.recipe import Recipe
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
@@ -119,14 +120,18 @@ class Dealer:
 
     def _draw(self, recipe: Recipe, place: str, avoid: Collection[Hashable]) -> Drawable:
         rng = Random(f"{self._seed}/{place}")
-        draws = iter(lambda: None if recipe in self._used_up else self._unused(recipe, rng), None)
-        if recipe.choices and (problem := best_posed(draws, recipe, self._precision, rng)):
+        draws, kind = self._draws(recipe, rng), self._kinds[recipe.kind]
+        hunts = recipe.choices and _worth_hunting(kind, recipe, self._precision)
+        if hunts and (problem := best_posed(draws, recipe, self._precision, rng)):
             return problem
-        if recipe.choices or (problem := next(draws, None)) is None:
+        if hunts or (problem := next(draws, None)) is None:
             self._used_up.add(recipe)
             problem = self._least_used(recipe, rng, avoid)
             self._reused += 1
         return posed(problem, recipe, self._precision, rng)
+
+    def _draws(self, recipe: Recipe, rng: Random) -> Iterator[Drawable]:
+        return iter(lambda: None if recipe in self._used_up else self._unused(recipe, rng), None)
 
     def exposing(self, recipe: Recipe, mistake: str, place: str) -> Drawable:
         """A problem on which this mistake gives another answer, if the recipe has such problems."""
@@ -188,3 +193,10 @@ class Dealer:
             f"Only {len(pool)} different {recipe.kind} problems fit these settings, too few for "
             "one version. Ask for fewer, or for a harder level."
         )
+
+
+@lru_cache(maxsize=256)
+def _worth_hunting(kind: type[Drawable], recipe: Recipe, precision: Precision) -> bool:
+    """Whether picking among draws can give better options than the first draw has."""
+    draws = Dealer({recipe.kind: kind}, 0, precision)._draws(recipe, Random(0))
+    return not has_too_few_keys(draws, precision)
