@@ -1,6 +1,5 @@
 """`tree`: grow a tree two or three levels deep. Each level follows the choices above it."""
 
-from collections.abc import Sequence
 from random import Random
 from string import ascii_uppercase
 from typing import ClassVar, Self
@@ -10,6 +9,7 @@ from msgspec import Struct, structs
 from generator.dealing.fairness import is_clear, least_lead, lies_apart
 from generator.dealing.recipe import Recipe
 from generator.engine.answers import Choice
+from generator.engine.arithmetic import Traced
 from generator.engine.key import Key
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
@@ -18,13 +18,13 @@ from generator.errors import InputError
 from generator.figures.blocks import Block
 from generator.figures.diagrams import Node, draw_tree
 from generator.kinds.parts.growth import Growth, chosen_at, in_two, prefix_of
+from generator.kinds.parts.planting import planted
 from generator.kinds.shared.samples import SampledProblem
 from generator.kinds.shared.scored import pitfall
-from generator.kinds.shared.split_draws import fair_scores
 from generator.text.stories import Attribute
 from generator.text.wording import capital, listed
 from generator.trees.criterion import Place
-from generator.trees.records import Column, Records, Rows, numeric_column
+from generator.trees.records import Column, Records, Rows
 from generator.trees.roles import Ranking
 from generator.trees.scoring import RowScorer
 from generator.trees.search import Search
@@ -33,7 +33,7 @@ _RECORDS = (10, 12, 16)
 # A node is named by the turns that lead to it.
 _NODES = (("", "L", "R"), ("", "L", "R"), ("", "L", "R", "LL"))
 _ORDINALS = ("first", "second", "third")
-_TRIES_PER_STORY = 40
+_TRIES_PER_STORY = 100
 _MOST_ATTRIBUTES = 4
 
 
@@ -95,11 +95,14 @@ class TreeProblem(SampledProblem, frozen=True, kw_only=True, tag="tree"):
         return cls(records=records, nodes=nodes, criterion_id=recipe.criterion, log=recipe.log)
 
     def is_fair_sample(self, recipe: Recipe, precision: Precision) -> bool:
-        plan = self._clear_splits(precision)
-        return plan is not None and self._holds(plan, precision)
+        if (plan := self._clear_splits(precision)) is None:
+            return False
+        solution, root = Solution(self), ascii_uppercase[plan[""]]
+        agree = self._clear_choices(solution, precision) == plan
+        return agree and lies_apart(solution, precision, steps=(f"{root}.after", f"{root}.gain"))
 
     def check_whole(self, precision: Precision) -> None:
-        if self._clear_splits(precision) is None:
+        if not (self._clear_splits(precision) and self._clear_choices(Solution(self), precision)):
             raise InputError(
                 "At one of the tree's nodes this table is pure, or has no one best split. Give "
                 "rows, for a fair sample of it."
@@ -116,19 +119,15 @@ class TreeProblem(SampledProblem, frozen=True, kw_only=True, tag="tree"):
         width = max(recipe.candidates or 0, len(nodes[-1]) + 2)
         story = setting.tell(rng, classes, (2,) * width)
         # Letters and names run in the same order, so "first" can be read in only one way.
-        attributes = sorted(story.attributes, key=_by_name)
+        story = structs.replace(story, attributes=tuple(sorted(story.attributes, key=_by_name)))
+        criterion, outcome = recipe.criteria[0], setting.outcome(classes)
+        # Planting settles it for class counts ranked by gain. Anything else needs the solution.
+        settled = bool(classes) and criterion.ranks_by == "gain"
         for _ in range(_TRIES_PER_STORY):
-            bits, leaves, plan = _planted(rng, nodes, width, size)
-            if len(set(leaves)) <= len(nodes):
-                continue
-            columns = tuple(
-                Column(attribute.name, tuple(attribute.values[b] for b in own), attribute.values)
-                for attribute, own in zip(attributes, bits, strict=True)
-            )
-            target = _outcomes(rng, leaves, story.classes, setting.outcome(classes))
-            problem = cls.of(Records(columns, target, story.opening, story.unit), recipe)
-            if problem._is_fair(plan, precision):
-                return problem
+            if records := planted(rng, nodes, size, story, outcome, criterion, precision):
+                problem = cls.of(records, recipe)
+                if settled or problem.is_fair_sample(recipe, precision):
+                    return problem
         return None
 
     def _clear_splits(self, precision: Precision) -> dict[str, int] | None:
@@ -142,34 +141,23 @@ class TreeProblem(SampledProblem, frozen=True, kw_only=True, tag="tree"):
             if not all(map(all, groups.values())):
                 return None
             search = Search(self.criterion, target, rows[node])
-            afters = {i: search.after(list(map(target.sums, each))) for i, each in groups.items()}
+            afters = {i: search.left_by(each) for i, each in groups.items()}
             if not is_clear([-after for after in afters.values()], least_lead(precision)):
                 return None
             plan[node] = min(afters, key=afters.__getitem__)
             rows[f"{node}L"], rows[f"{node}R"] = groups[plan[node]]
         return plan
 
-    def _is_fair(self, plan: dict[str, int], precision: Precision) -> bool:
-        """Whether greedy growth clearly finds the planted tree, and its first split is fair."""
-        target, rows = self.records.target, self.records.rows
-        split = tuple(sorted(map(target.counts, self.records.attributes[plan[""]].by_value(rows))))
-        if not all(target.counts(rows)):
-            return False
-        if target.values and not fair_scores(split, self.criterion, precision):
-            return False
-        # That settles it for class counts ranked by gain. Anything else needs the whole solution.
-        settled = bool(target.values) and self.criterion.ranks_by == "gain"
-        return self._clear_splits(precision) == plan and (settled or self._holds(plan, precision))
-
-    def _holds(self, plan: dict[str, int], precision: Precision) -> bool:
-        solution, root = Solution(self), ascii_uppercase[plan[""]]
-        for node, planted in plan.items():
-            best = f"{prefix_of(node)}best"
-            read = [s for s in solution.trace.inputs[best] if not solution.steps[s].answer.decides]
-            clear = is_clear([solution.values[s] for s in read], least_lead(precision))
-            if solution.values[best] != {ascii_uppercase[planted]} or not clear:
-                return False
-        return lies_apart(solution, precision, steps=(f"{root}.after", f"{root}.gain"))
+    def _clear_choices(self, solution: Solution, precision: Precision) -> dict[str, int] | None:
+        """The same by the criterion's own ranking, which may not be the gain's."""
+        trace, plan = Traced(solution.work()), {}
+        for node in self.nodes:  # from the top, since below a tie a node may be empty
+            plan[node] = ascii_uppercase.index(chosen_at(trace, node))
+            read = trace.inputs[f"{prefix_of(node)}best"]
+            scores = [trace[step] for step in read if not solution.steps[step].answer.decides]
+            if not is_clear(scores, least_lead(precision)):
+                return None
+        return plan
 
     def validate(self) -> None:
         super().validate()
@@ -311,34 +299,3 @@ class _ByName(TreeProblem, frozen=True, kw_only=True):
 
 def _by_name(named: Attribute | Column) -> str:
     return named.name.casefold()
-
-
-def _planted(
-    rng: Random, nodes: Sequence[str], width: int, size: int
-) -> tuple[list[list[int]], list[str], dict[str, int]]:
-    """Random two-valued columns, each row's leaf in a random tree, and that tree's splits."""
-    plan: dict[str, int] = {}
-    for node in nodes:
-        used = [plan[node[:depth]] for depth in range(len(node))]
-        plan[node] = rng.choice([i for i in range(width) if i not in used])
-    leanings = [rng.uniform(0.25, 0.75) for _ in range(width)]
-    bits = [[int(rng.random() < leaning) for _ in range(size)] for leaning in leanings]
-    leaves = []
-    for row in range(size):
-        node = ""
-        while node in plan:
-            node += "LR"[bits[plan[node]][row]]
-        leaves.append(node)
-    return bits, leaves, plan
-
-
-def _outcomes(rng: Random, leaves: Sequence[str], classes: Sequence[str], name: str) -> Column:
-    """Outcomes that the leaves settle: pure classes, or numbers near a level for each."""
-    names = sorted(set(leaves))
-    if not classes:
-        levels = dict(zip(names, rng.sample(range(2, 16, 2), len(names)), strict=True))
-        return numeric_column(name, [levels[leaf] + rng.randint(0, 1) for leaf in leaves])
-    given: dict[str, str] = {}
-    for leaf in names:  # sister leaves differ, or their parent would need no split
-        given[leaf] = rng.choice([c for c in classes if c != given.get(f"{leaf[:-1]}L")])
-    return Column(name, tuple(given[leaf] for leaf in leaves), tuple(classes))

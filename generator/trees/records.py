@@ -45,6 +45,10 @@ class Column(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         scale = lcm(*{number.denominator for number in self.numbers})
         return scale, [each.numerator * (scale // each.denominator) for each in self.numbers]
 
+    def taken(self, rows: Rows) -> "Column":
+        """These rows in this order, each as one record."""
+        return Column(self.name, tuple(self.cells[row] for row in rows), self.values)
+
     def by_value(self, rows: Rows, values: Iterable[str] | None = None) -> list[list[int]]:
         groups: dict[str, list[int]] = {value: [] for value in values or self.values}
         for row in rows:

@@ -1,6 +1,6 @@
 """Tries every cut of a numeric column, or every two-way grouping of a text one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations, groupby, pairwise
 from operator import add, sub
@@ -44,6 +44,10 @@ class Search:
     def after(self, parts: Sequence[Sums], w: Work | None = None) -> Number:
         real = float if w is None else Fraction
         return impurity_after(self._criterion, [self._target.summed(p, real) for p in parts], w)
+
+    def left_by(self, groups: Iterable[Rows]) -> float:
+        """The impurity after parting some rows into these groups."""
+        return float(self.after(list(map(self._target.sums, groups))))
 
     def _against_the_rest(self, by: Any, part: Sums) -> Division:
         parts = part, tuple(map(sub, self._whole, part))

@@ -10,6 +10,7 @@ from generator.engine.precision import Precision
 from generator.engine.solution import Solution
 from generator.errors import InputError
 from generator.kinds import KINDS
+from generator.trees.records import Column, Records
 from tests.by_hand import habits, shares_of, work
 
 
@@ -138,3 +139,53 @@ def test_forms():
         assert Solution(problem).fraction("largest") == 1 - Fraction(1, len(problem.parent))
     for problem in draw(5, kind="node", form="proportions"):
         assert f"{float(shares_of(problem.parent)[0]):g}" in str(problem.statement())
+
+
+@pytest.mark.parametrize("criterion", ["gini", "entropy", "error"])
+@pytest.mark.parametrize("size", [{}, {"level": "hard"}, {"classes": 3, "candidates": 4}], ids=str)
+def test_a_tree_has_a_clear_winner_at_each_node_and_pure_leaves(criterion, size):
+    def check(problem, node, rows, columns):
+        cells = problem.records.target.cells
+        present = {cells[row] for row in rows}
+
+        def counts(rows):
+            return [sum(cells[row] == name for row in rows) for name in present]
+
+        if node not in problem.nodes:
+            assert len(present) == 1
+            return
+        sides = [[[r for r in rows if c.cells[r] == v] for v in c.values] for c in columns]
+        splits = [list(map(counts, each)) for each in sides]
+        scores = [work([split], None, criterion)["A.gain"] for split in splits]
+        best = scores.index(max(scores))
+        assert scores[best] - sorted(scores)[-2] >= 0.005
+        if not node:
+            assert present == set(problem.records.target.values)
+            assert (
+                abs(work([splits[best]], "averages", criterion)["A.gain"] - scores[best]) >= 0.002
+            )
+        for turn, side in zip("LR", sides[best], strict=True):
+            check(problem, node + turn, side, columns[:best] + columns[best + 1 :])
+
+    for problem in draw(15, kind="tree", criterion=criterion, **size):
+        check(problem, "", problem.records.rows, problem.records.attributes)
+
+
+def test_a_table_is_refused_if_the_gain_ratio_leads_to_a_pure_node():
+    # By gain its tree is sound. By ratio the root is A, whose left child is two records of class 0.
+    bits = "0111110111111111 1101111111110110 1111100000000101 0000000001010001 0111100001011101"
+    *columns, target = map(Column, "ABCDY", map(tuple, bits.split()), [("0", "1")] * 5)
+    recipe = Recipe(kind="tree", criterion="gain-ratio", level="hard")
+    problem = KINDS["tree"].of(Records(tuple(columns), target), recipe)
+    assert not problem.is_fair_sample(recipe, Precision())
+    with pytest.raises(InputError, match="is pure"):
+        problem.check_whole(Precision())
+
+
+def test_options_are_not_hunted_for_among_too_few_keys(monkeypatch):
+    kind, made = KINDS["predict"], []
+    drawn = kind.draw
+    monkeypatch.setattr(kind, "draw", lambda *given: made.append(drawn(*given)) or made[-1])
+    # Its three leaves of ten records can misclassify only one to four of them.
+    assert {len(p.options) for p in draw(20, kind="predict", choices=True)} == {5}
+    assert len(list(filter(None, made))) < 100

@@ -11,7 +11,7 @@ from generator.engine.precision import Precision
 from generator.engine.solution import Solution
 from generator.errors import InputError
 from generator.kinds.shared.recorded import RecordsProblem
-from generator.trees.records import Column, Records
+from generator.trees.records import Records
 
 _PROBES = 60
 _MOST_EXTRA_ROWS = 10
@@ -91,10 +91,7 @@ def sample_of(rng: Random, data: Records, size: int) -> Records | None:
         return None
     places = sorted(range(len(pool)), key=lambda place: place not in needed)[:size]
     rows = [pool[place] for place in rng.sample(places, size)]
-    target, *attributes = (
-        Column(column.name, tuple(column.cells[row] for row in rows), column.values)
-        for column in (data.target, *data.attributes)
-    )
+    target, *attributes = (column.taken(rows) for column in (data.target, *data.attributes))
     varied = all(len(set(column.cells)) > 1 for column in (target, *attributes))
     return Records(tuple(attributes), target, data.opening, data.unit) if varied else None
 
