@@ -37,9 +37,9 @@ def lies_apart(
     headline_gap = max(gap, _two_units(precision) + DUST)
     for step in steps or [step.id for step in key.steps.values() if step.apart]:
         right, answer = key.values[step], key.steps[step].answer
-        headlines, others = [], []
+        headlines, others, excused = [], [], {*waived, *key.steps[step].immune}
         for mistake, _, value in key.mistakes_at(step):
-            if mistake.id in waived or mistake.id in key.steps[step].immune:
+            if mistake.id in excused:
                 continue
             if not isinstance(answer, Quantity):
                 if answer.agree(value, right):

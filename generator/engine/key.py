@@ -145,13 +145,14 @@ class Key:
     ) -> Iterator[tuple[Mistake, Variant, Any]]:
         """Each mistake that reaches a step, with the value that it gives there."""
         upstream = self.upstream_roles
-        for role in upstream[step] - self._untouched.keys():
+        played = upstream[step]
+        for role in played.difference(self._untouched):
             self._untouched[role] = {
                 name: self.values[name] for name, roles in upstream.items() if role not in roles
             }
         for mistake in self.mistakes:
             for variant in mistake.variants:
-                if variant.role in upstream[step] and (rare or not variant.rare):
+                if variant.role in played and (rare or not variant.rare):
                     work = self.mistaken(variant)
                     try:
                         value = work[step]

@@ -25,9 +25,9 @@ class Scorer:
         """`sizes` are those of each candidate's children."""
 
         def read(w: Work) -> Node:
-            return (
-                as_counted(w, place.prefix, [node(w)], sizes)[0] if COUNT in w.heeded else node(w)
-            )
+            if COUNT not in w.heeded:
+                return node(w)
+            return as_counted(w, place.prefix, [node(w)], sizes)[0]
 
         own = node if self.criterion.numeric else read
         return self.criterion.node_steps(place, 0, own, self.whole, note)
@@ -73,18 +73,18 @@ class Scorer:
             at = Children(sizes, [w[s] for s in weights], [w[s] for s in impurities])
             return criterion.combine(w, at)
 
-        column = f"{capital(criterion.noun)} after"
+        column, fall = f"{capital(criterion.noun)} after", capital(criterion.gain_noun)
         after = place.step(
             "after", f"{column} {{name}}", answer, combine, ask="key", apart=True, column=column
         )
         gain = place.step(
             "gain",
-            f"{capital(criterion.gain_noun)} for {{name}}",
+            f"{fall} for {{name}}",
             Quantity(0, answer.high, carries_zero=False, as_fraction=answer.as_fraction),
             lambda w: w.apply(GAIN, _decrease, Drop(w[before], w[after.id])),
             ask="final",
             apart=True,
-            column=capital(criterion.gain_noun),
+            column=fall,
         )
         return [
             *(step for index in range(many) for step in child_steps(index)),
