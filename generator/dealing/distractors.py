@@ -89,9 +89,7 @@ class Distractors:
         Unless it is `choosy`, a problem suits if that mistake gives no possible value.
         """
         room = _MANY * self._gap
-        if self.is_coarse or not (
-            self._inside(self._key - room) and self._inside(self._key + room)
-        ):
+        if self.is_coarse or not all(map(self._inside, (self._key - room, self._key + room))):
             return False
         made = self._solution.mistakes_at(self._step)
         headline = next((value for mistake, _, value in made if mistake.either_side), None)
@@ -141,13 +139,8 @@ class Distractors:
                 octaves = rng.uniform(-0.8, 1.2) if self._answer.as_fraction else 0
                 grid = max(1, round(exact.denominator * 2**octaves))
                 value = round(value * grid) / grid
-            apart = self.is_apart(value, taken)
             alike = not strict or self._length(value) == self._length(key)
-            if (
-                apart
-                and alike
-                and self._inside(value)
-                and (desperate or (value - key) * distance > 0)
-            ):
+            on_its_side = desperate or (value - key) * distance > 0
+            if alike and on_its_side and self._inside(value) and self.is_apart(value, taken):
                 return [value]
         return []

@@ -70,10 +70,8 @@ class OutputProblem(Drawable, frozen=True, kw_only=True, tag="accuracy/output"):
         leaves = dict(zip(numbers, draw_leaves(rng, len(numbers), 2, 40), strict=True))
         lines = _printed(rng, 1, "root", leaves, [name.replace(" ", "_") for name in story.classes])
         problem = cls(output="\n".join([_HEAD, *lines]), opening=story.opening)
-        fair = is_clear(totals(list(leaves.values())), 1) and lies_apart(
-            Solution(problem), precision
-        )
-        return problem if fair else None
+        clear = is_clear(totals(list(leaves.values())), 1)
+        return problem if clear and lies_apart(Solution(problem), precision) else None
 
     @property
     def _leaves(self) -> list[Leaf]:
@@ -120,15 +118,9 @@ class OutputProblem(Drawable, frozen=True, kw_only=True, tag="accuracy/output"):
             return w["deviance"] / freedom
 
         each = Quantity(0, most / (sum(sizes) - len(sizes)), as_fraction=False)
+        total, note = Quantity(0, most, as_fraction=False), "the starred nodes"
         steps = [
-            Step(
-                "deviance",
-                "Deviance of the tree",
-                Quantity(0, most, as_fraction=False),
-                deviance,
-                "key",
-                note="the starred nodes",
-            ),
+            Step("deviance", "Deviance of the tree", total, deviance, "key", note=note),
             Step("mean_deviance", "Residual mean deviance", each, mean, "final", apart=True),
         ]
         hits = Hits([leaf.right for leaf in leaves if leaf.right is not None], sizes)

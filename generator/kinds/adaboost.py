@@ -141,9 +141,8 @@ class AdaBoostProblem(Drawable, frozen=True, kw_only=True, tag="adaboost"):
     @classmethod
     def draw(cls, rng: Random, recipe: Recipe, precision: Precision) -> Self | None:
         records = _RECORDS[recipe.difficulty]
-        parts = partition(
-            rng, 20 if recipe.difficulty == 0 else 100, records, 1 + 3 * bool(recipe.difficulty)
-        )
+        total, least = (100, 4) if recipe.difficulty else (20, 1)
+        parts = partition(rng, total, records, least)
         # One of the first two records is wrong and one right, so only their weights are asked.
         wrong = (
             rng.randint(1, 2),
@@ -209,31 +208,17 @@ class AdaBoostProblem(Drawable, frozen=True, kw_only=True, tag="adaboost"):
                 apart=first,
             )
 
+        def error(w: Work) -> Number:
+            return w.apply(ERROR, _error, at)
+
+        def alpha(w: Work) -> Number:
+            return w.apply(COEFFICIENT, lambda w, at: _alpha(w, at.halved), at)
+
+        a_total, an_alpha = Quantity(0, 2, as_fraction=False), Quantity(-10, 10)
         return [
-            Step(
-                "error",
-                "Weighted error ε",
-                Quantity(0, 1),
-                lambda w: w.apply(ERROR, _error, at),
-                "key",
-                apart=True,
-            ),
-            Step(
-                "alpha",
-                "Coefficient α of the tree",
-                Quantity(-10, 10),
-                lambda w: w.apply(COEFFICIENT, lambda w, at: _alpha(w, at.halved), at),
-                "final",
-                apart=True,
-            ),
-            Step(
-                "total",
-                "Total before normalising",
-                Quantity(0, 2, as_fraction=False),
-                total,
-                "all",
-                "The new weights",
-            ),
+            Step("error", "Weighted error ε", Quantity(0, 1), error, "key", apart=True),
+            Step("alpha", "Coefficient α of the tree", an_alpha, alpha, "final", apart=True),
+            Step("total", "Total before normalising", a_total, total, "all", "The new weights"),
             *map(weight, range(1, len(self.weights) + 1)),
         ]
 

@@ -1,6 +1,7 @@
 """`bagging`: combine the trees' class probabilities, by a majority vote and by their mean."""
 
 from collections.abc import Hashable, Mapping
+from functools import partial
 from random import Random
 from typing import Annotated, ClassVar, Self
 
@@ -114,7 +115,7 @@ class BaggingProblem(Drawable, frozen=True, kw_only=True, tag="bagging"):
 
     def steps(self) -> list[Step]:
         ballot, first = Ballot(self.probabilities, self.classes), self.classes[0]
-        a_class, over = Choice(self.classes), [p for p in self.probabilities if p > 0.5]
+        a_class, many = Choice(self.classes), len(self.probabilities)
 
         def by_vote(w: Work) -> Number:
             return w.apply(VOTE, lambda w, at: at.by_vote(w.amount("votes")), ballot)
@@ -122,35 +123,23 @@ class BaggingProblem(Drawable, frozen=True, kw_only=True, tag="bagging"):
         def mean(w: Work) -> Number:
             return w.apply(AVERAGE, lambda w, at: mean_of(w, at.probabilities), ballot)
 
+        def by_mean(w: Work) -> Number:
+            return ballot.winner(w.amount("mean"))
+
+        step, a_share = partial(Step, group="trees"), Quantity(0, 1, as_fraction=False)
         return [
-            Step(
+            step(
                 "votes",
                 "Votes for the first class",
-                Count(0, len(self.probabilities)),
+                Count(0, many),
                 lambda w: w.number(ballot.votes),
                 "key",
-                note=f"{len(over)} of {len(self.probabilities)} are over 0.5",
+                note=f"{ballot.votes} of {many} are over 0.5",
                 wording=f"Votes for “{first}”",
-                group="trees",
             ),
-            Step("by_vote", "Class by majority vote", a_class, by_vote, "final", group="trees"),
-            Step(
-                "mean",
-                "Mean probability",
-                Quantity(0, 1, as_fraction=False),
-                mean,
-                "final",
-                apart=True,
-                group="trees",
-            ),
-            Step(
-                "by_mean",
-                "Class by mean probability",
-                a_class,
-                lambda w: ballot.winner(w.amount("mean")),
-                "final",
-                group="trees",
-            ),
+            step("by_vote", "Class by majority vote", a_class, by_vote, "final"),
+            step("mean", "Mean probability", a_share, mean, "final", apart=True),
+            step("by_mean", "Class by mean probability", a_class, by_mean, "final"),
         ]
 
     def statement(self) -> list[Block]:

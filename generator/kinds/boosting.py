@@ -1,6 +1,6 @@
 """`boosting`: fit stumps to the residuals in turn, and predict a new record."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from random import Random
 from typing import Annotated, Any, ClassVar, Self
 
@@ -135,6 +135,10 @@ class BoostingProblem(Drawable, frozen=True, kw_only=True, tag="boosting"):
     def _reached(self, tree: int, x: float) -> str:
         return f"t{tree}.{_SIDES[x >= self.cuts[tree - 1]]}"
 
+    def _leaf_of(self, residuals: Sequence[str]) -> Callable[[Work], Number]:
+        at = residuals, self.form == "absolute-loss"
+        return lambda w: w.apply(LEAF, lambda w, at: _leaf(w, *at), at)
+
     def _round(self, tree: int) -> list[Step]:
         section = f"Tree {tree}: {self.names[0]} < {printed(self.cuts[tree - 1])}"
 
@@ -160,12 +164,11 @@ class BoostingProblem(Drawable, frozen=True, kw_only=True, tag="boosting"):
         def leaf(side: str) -> Step:
             name = f"t{tree}.{side}"
             inside = [n for n, x in enumerate(self.x, 1) if self._reached(tree, x) == name]
-            at = [f"t{tree}.r{number}" for number in inside], self.form == "absolute-loss"
             return Step(
                 name,
                 f"{side.title()} leaf of tree {tree}",
                 self._answer,
-                lambda w: w.apply(LEAF, lambda w, at: _leaf(w, *at), at),
+                self._leaf_of([f"t{tree}.r{number}" for number in inside]),
                 "key",
                 section,
                 f"record{'s' * (len(inside) > 1)} {', '.join(map(str, inside))}",
@@ -183,11 +186,8 @@ class BoostingProblem(Drawable, frozen=True, kw_only=True, tag="boosting"):
             label = f"Residual of record {number}"
             return Step(f"r{number}", label, self._answer, lambda w: worked(w, y), None)
 
-        def leaf(w: Work) -> Number:
-            at = [step.id for step in residuals], self.form == "absolute-loss"
-            return w.apply(LEAF, lambda w, at: _leaf(w, *at), at)
-
         residuals = [residual(number, y) for number, y in enumerate(self.y, 1)]
+        leaf = self._leaf_of([step.id for step in residuals])
         return [*residuals, Step("leaf", "Value of the leaf", self._answer, leaf, "final")]
 
     def steps(self) -> list[Step]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import accumulate, pairwise
 from random import Random
 from typing import Annotated, Any, ClassVar, Self
@@ -153,7 +154,7 @@ class CpTableProblem(Drawable, frozen=True, kw_only=True, tag="cp-table"):
     def _choices(self) -> Iterator[Step]:
         numbers = tuple(str(row + 1) for row in range(len(self.xerror)))
         a_row = Choice(numbers, tuple(self._other_names(numbers)))
-        rows, place = ErrorColumns(self.xerror, self.rel_error), "Cross-validation"
+        rows = ErrorColumns(self.xerror, self.rel_error)
 
         def at(column: Sequence[float], w: Work, step: str) -> Number:
             return worked(w, column[int(min(w[step])) - 1] if column[1:] else column[0])
@@ -169,50 +170,28 @@ class CpTableProblem(Drawable, frozen=True, kw_only=True, tag="cp-table"):
             pair = at(self.xerror, w, chosen), worked(w, errors) / records
             return w.apply(RESCALE, lambda w, pair: pair[0] * pair[1], pair)
 
+        def least(w: Work) -> Number:
+            return w.apply(LEAST_ROW, least_row, rows)
+
+        def limit(w: Work) -> Number:
+            return at(self.xerror, w, "least") + at(self.xstd, w, "least")
+
+        def one_se(w: Work) -> Number:
+            return w.apply(ONE_SE, within, rows)
+
         chosen = "one_se" if self.xstd else "least"
-        yield Step(
-            "least",
-            "Row with the least cross-validated error",
-            a_row,
-            lambda w: w.apply(LEAST_ROW, least_row, rows),
-            "final",
-            place,
-            group="rows",
-        )
+        step = partial(Step, section="Cross-validation", group="rows")
+        yield step("least", "Row with the least cross-validated error", a_row, least, "final")
         if self.xstd:
             limits = Quantity(0, 2 * max(self.xerror) + max(self.xstd), as_fraction=False)
-            yield Step(
-                "limit",
-                "Limit under the one-standard-error rule",
-                limits,
-                lambda w: at(self.xerror, w, "least") + at(self.xstd, w, "least"),
-                "key",
-                place,
-                group="rows",
-            )
-            yield Step(
-                "one_se",
-                "Row by the one-standard-error rule",
-                a_row,
-                lambda w: w.apply(ONE_SE, within, rows),
-                "final",
-                place,
-                "the first within the limit",
-                apart=True,
-                group="rows",
-            )
+            yield step("limit", "Limit under the one-standard-error rule", limits, limit, "key")
+            label, note = "Row by the one-standard-error rule", "the first within the limit"
+            yield step("one_se", label, a_row, one_se, "final", note=note, apart=True)
         if self.root_error:
             most = max(1, 2 * self.root_error[0] / self.root_error[1])
-            yield Step(
-                "cv_error",
-                "Cross-validated error rate of that tree",
-                Quantity(0, most, as_fraction=False),
-                rate,
-                "final",
-                place,
-                apart=True,
-                group="rows",
-            )
+            label = "Cross-validated error rate of that tree"
+            rates = Quantity(0, most, as_fraction=False)
+            yield step("cv_error", label, rates, rate, "final", apart=True)
 
     def steps(self) -> list[Step]:
         return [*self._cps(), *(self._choices() if self.xerror else ())]

@@ -28,7 +28,7 @@ from generator.kinds.parts.gaps import (
 )
 from generator.kinds.shared.counts import CountsProblem, check_counts
 from generator.kinds.shared.decimals import Amount
-from generator.kinds.shared.presenting import presented
+from generator.kinds.shared.presenting import described, presented
 from generator.kinds.shared.scored import pitfall
 from generator.kinds.shared.split_draws import draw_candidates
 from generator.text.wording import bracketed, capital
@@ -200,9 +200,8 @@ class MissingProblem(CountsProblem, frozen=True, kw_only=True, tag="missing"):
                 f"“{words.classes[kind]}” is its {'larger' if clue.larger else 'smaller'} class."
             )
         else:
-            lead += (
-                f" The parent holds {sum(self.parent)} {words.unit}: {self.described(self.parent)}."
-            )
+            held = described(self.parent, words)
+            lead += f" The parent holds {sum(self.parent)} {words.unit}: {held}."
         split = "A", cells, words.attributes[0]
         return [lead.strip(), *presented(self.layout, [split], words, "The parent")]
 

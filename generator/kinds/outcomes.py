@@ -1,6 +1,6 @@
 """A leaf, or splits of one, given as lists of outcomes. It is solved and set, but never drawn."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from fractions import Fraction
 from string import ascii_uppercase
 from typing import ClassVar
@@ -78,18 +78,13 @@ class OutcomesProblem(ScoredProblem, frozen=True, kw_only=True, tag="outcomes"):
             leaf = Place(name="the leaf", detail="key")
             mean, rss = scorer.node_steps(lambda w: rows, rows, leaf)
             return [mean, structs.replace(rss, ask="final")]
-
-        def split_steps(place: Place, groups: Sequence[Rows], names: Sequence[str]) -> list[Step]:
-            return scorer.split_steps(
-                lambda w: groups, dict(zip(names, groups, strict=True)), place
-            )
-
         steps, places = scorer.node_steps(lambda w: rows, rows), {}
         for name, split, attribute in self._each():
             title = heading(name, attribute)
             row = title.removeprefix("Split ")
             place = Place(prefix=f"{name}.", name=name, section=title, row=row, detail="key")
-            steps += split_steps(place, _rows_of(split, target), attribute.values)
+            children = dict(zip(attribute.values, _rows_of(split, target), strict=True))
+            steps += scorer.fixed_steps(children, place)
             places[name] = place, len(split)
         if len(places) == 1:
             return steps

@@ -1,6 +1,7 @@
 """`predict`: read a drawn tree for its leaves' values, for new records and for its regions."""
 
 from collections.abc import Hashable, Mapping
+from itertools import product
 from random import Random
 from typing import ClassVar, Self
 
@@ -66,24 +67,17 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
         story, tree = setting.tell(rng, classes), _tree(rng, len(sizes))
         points: list[tuple[Point, int]] = []
         for index, region in enumerate(regions(tree)):
-            inside = [
-                range(int(a) + 1, int(b)) for a, b in zip(region.low, region.high, strict=True)
-            ]
-            spots = [(x, y) for x in inside[0] for y in inside[1]]
+            edges = zip(region.low, region.high, strict=True)
+            spots = list(product(*(range(int(low) + 1, int(high)) for low, high in edges)))
             size = max(sizes[index], 3 * bool(classes))
-            points += [(spot, index) for spot in rng.sample(spots, size)]
+            points += [((x, y), index) for x, y in rng.sample(spots, size)]
         rng.shuffle(points)
+        name = setting.outcome(classes)
         if classes:
-            target = Column(
-                setting.outcome(classes),
-                tuple(rng.choices(story.classes, k=len(points))),
-                story.classes,
-            )
+            target = Column(name, tuple(rng.choices(story.classes, k=len(points))), story.classes)
         else:
             levels = rng.sample(range(2, 22, 4), 4)
-            target = numeric_column(
-                setting.outcome(0), [levels[i] + rng.randint(0, 7) for _, i in points]
-            )
+            target = numeric_column(name, [levels[i] + rng.randint(0, 7) for _, i in points])
         columns = tuple(
             numeric_column(name, [p[i] for p, _ in points]) for i, name in enumerate(_AXES)
         )
@@ -116,11 +110,8 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
     def validate(self) -> None:
         super().validate()
         columns = self.records.attributes
-        if (
-            len(columns) != 2
-            or any(c.values for c in columns)
-            or sorted(self.pictures) != [0, 1, 2, 3]
-        ):
+        plane = len(columns) == 2 and not any(column.values for column in columns)
+        if not plane or sorted(self.pictures) != [0, 1, 2, 3]:
             raise InputError("A predict problem needs two numeric attributes and four pictures.")
         if not self.queries or not all(self._leaves.values()):
             raise InputError("A predict problem needs a new record, and records in every leaf.")

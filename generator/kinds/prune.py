@@ -42,6 +42,7 @@ from generator.trees.nodes import Tally, totals
 
 _SPLITS = (2, 3, 4)
 _MOST_LEAVES = 16
+_LINKS = "The weakest link"
 
 
 class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
@@ -197,42 +198,29 @@ class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
             return w.apply(LINK, link_strength, at)
 
         label = f"Strength of link {node.name}"
-        step, section = f"{node.name}.link", "The weakest link"
-        return Step(step, label, self._cost, strength, "final", section, group="links")
+        step = f"{node.name}.link"
+        return Step(step, label, self._cost, strength, "final", _LINKS, group="links")
 
     def steps(self) -> list[Step]:
         nodes = sorted(self.tree.nodes(), key=lambda node: (len(node.name), node.name))
         scores = {name: f"{name}.total" for name in self._candidates}
         links = {node.name: f"{node.name}.link" for node in nodes if node.children}
+
+        def least_of(id: str, label: str, among: Choice, of: dict[str, str], **more: Any) -> Step:
+            return Step(id, label, among, lambda w: w.apply(LEAST, least, of), "final", **more)
+
+        def best_score(w: Work) -> Number:
+            return w[scores[min(w["best"])]]
+
+        a_subtree, a_link = Choice(tuple(scores), self._aliases), Choice(tuple(links))
+        label = "Cost-complexity of the best candidate"
         return [
             *(self._node_step(node) for node in nodes if not self.criterion.numeric),
             *chain(*map(self._subtree_steps, scores, self.subtrees)),
-            Step(
-                "best",
-                "Best candidate",
-                Choice(tuple(scores), self._aliases),
-                lambda w: w.apply(LEAST, least, scores),
-                "final",
-                "The choice",
-            ),
-            Step(
-                "best_score",
-                "Cost-complexity of the best candidate",
-                self._cost,
-                lambda w: w[scores[min(w["best"])]],
-                None,
-                "The choice",
-            ),
+            least_of("best", "Best candidate", a_subtree, scores, section="The choice"),
+            Step("best_score", label, self._cost, best_score, None, "The choice"),
             *(self._link_step(node) for node in nodes if node.children),
-            Step(
-                "weakest",
-                "Weakest link",
-                Choice(tuple(links)),
-                lambda w: w.apply(LEAST, least, links),
-                "final",
-                "The weakest link",
-                group="links",
-            ),
+            least_of("weakest", "Weakest link", a_link, links, section=_LINKS, group="links"),
         ]
 
     def path(self) -> Iterator[tuple[Solution, list[str]]]:

@@ -98,18 +98,12 @@ class RegressionProblem(RecordsProblem, frozen=True, kw_only=True, tag="regressi
 
     def steps(self) -> list[Step]:
         scorer, rows = self.scorer, self.records.rows
-
-        def cut_steps(place: Place, cut: float) -> list[Step]:
-            left, right = self.records.attributes[0].by_cut(rows, cut)
-            return scorer.split_steps(
-                lambda w: [left, right], {"left": left, "right": right}, place
-            )
-
         steps, places = scorer.node_steps(lambda w: rows, rows), {}
         for name, cut in zip(self._names, self.cuts, strict=True):
             section = f"Split {name}: {self._rule(cut)}"
             place = Place(prefix=f"{name}.", name=name, section=section, row=name, detail="key")
-            steps += cut_steps(place, cut)
+            left, right = self.records.attributes[0].by_cut(rows, cut)
+            steps += scorer.fixed_steps({"left": left, "right": right}, place)
             places[name] = place, 2
         ranked = scorer.ranking(places)
         among = among_cuts(self.records.attributes[0], dict(zip(places, self.cuts, strict=True)))

@@ -15,7 +15,7 @@ from generator.engine.steps import Number, Step, Work
 from generator.errors import InputError
 from generator.figures.blocks import Block, Table
 from generator.kinds.shared.counts import CountsProblem
-from generator.kinds.shared.presenting import heading, presented
+from generator.kinds.shared.presenting import described, heading, presented
 from generator.kinds.shared.scored import pitfall
 from generator.kinds.shared.split_draws import TWISTS, draw_candidates, sizes_for
 from generator.kinds.split_impurities import ImpuritiesProblem
@@ -129,11 +129,10 @@ class SplitProblem(CountsProblem, frozen=True, kw_only=True, tag="split"):
             if self.compares
             else "One split is"
         )
-        lead = (
-            f"{words.opening} A node holds {sum(parent)} {words.unit}: {self.described(parent)}. "
-            f"{proposed} proposed."
-        ).strip()
-        return [lead, *presented(self.layout, self._each(), words, f"{sum(parent)} {words.unit}")]
+        held = f"{sum(parent)} {words.unit}"
+        lead = f"{words.opening} A node holds {held}: {described(parent, words)}."
+        lead = f"{lead.strip()} {proposed} proposed."
+        return [lead, *presented(self.layout, self._each(), words, held)]
 
     def task(self) -> str:
         which = "each split" if self.compares else "the split"

@@ -89,9 +89,8 @@ class ImpuritiesProblem(ScoredProblem, frozen=True, kw_only=True, tag="split/imp
                     step, answer=answer, formula=lambda w: worked(w, value), ask=None, apart=False
                 )
             if step.id in ("A.after", "A.gain") and isinstance(step.answer, Quantity):
-                return structs.replace(
-                    step, answer=structs.replace(step.answer, high=most, as_fraction=False)
-                )
+                answer = structs.replace(step.answer, high=most, as_fraction=False)
+                return structs.replace(step, answer=answer)
             return step
 
         steps = [

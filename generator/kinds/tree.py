@@ -205,24 +205,20 @@ class TreeProblem(SampledProblem, frozen=True, kw_only=True, tag="tree"):
             rows: Rows = w.apply(INHERIT, lambda w, at: at.rows, reached)
             return rows
 
-        def named_by(letter: str) -> str:
-            return f"{letter}: {columns[letter].name}"
-
         top = Place(prefix=prefix, name=at, section=title)
         steps = scorer.node_steps(parent_rows, growth.rows(key, node), top)
         places = []
         for index, letter in enumerate(growth.remaining(key, node) if node else columns):
+            named_by = f"{letter}: {columns[letter].name}"
             # Below the root an attribute is named by its place among those left, whichever it is.
             place = Place(
                 prefix=f"{prefix}{_ORDINALS[index] if node else letter}.",
                 name=f"the {_ORDINALS[index]} attribute" if node else letter,
                 brief=letter,
-                row=f"{capital(_ORDINALS[index])} attribute at {node}"
-                if node
-                else named_by(letter),
+                row=f"{capital(_ORDINALS[index])} attribute at {node}" if node else named_by,
                 group=f"{node} {index}" if node else "",
                 suffix=f" at {node}" if node else "",
-                section=f"{capital(at)}, split on {named_by(letter)}",
+                section=f"{capital(at)}, split on {named_by}",
             )
             groups = growth.groups_of(node, growth.remaining(key, node).index(letter))
             named = dict(zip(columns[letter].values, groups(key), strict=True))

@@ -90,6 +90,10 @@ class RowScorer(Scorer):
         steps = self.candidate_steps(children, place, notes, parent, tallied=bool(counts))
         return [step for child in counts for step in child] + steps
 
+    def fixed_steps(self, children: Mapping[str, Rows], place: Place) -> list[Step]:
+        """Those of a candidate whose children follow no choice."""
+        return self.split_steps(lambda w: list(children.values()), children, place)
+
     def _counts(self, nodes: NodesOf, names: Sequence[str], place: Place) -> list[list[Step]]:
         a_count = Count(0, self.whole.size)
 

@@ -6,11 +6,7 @@ from operator import sub
 
 from msgspec import Struct
 
-from generator.engine.precision import (
-    rounded,
-    same,
-    short_decimal,
-)
+from generator.engine.precision import rounded, same, short_decimal
 from generator.engine.steps import Number, Role, Work, one_way
 from generator.errors import InputError
 from generator.text.wording import listed

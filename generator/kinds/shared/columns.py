@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 
 from msgspec import Struct
 
@@ -66,6 +66,7 @@ def try_column(
     by_value = zip(column.values, column.by_value(rows) if column.values else (), strict=True)
     present = tuple(value for value, group in by_value if group)
     column = Column(column.name, column.cells, present) if present else column
+    final = partial(place.step, ask="final")
     groups: GroupsOf
 
     if not column.values:
@@ -73,11 +74,7 @@ def try_column(
         cut = midpoint(column, search.lowest(tried))
         levels = Cut(tuple(sorted({column.floats[row] for row in rows})))
         label = "Best threshold for {name}"
-        first = [
-            place.step(
-                "threshold", label, levels, lambda w: w.number(cut), ask="final", column="Threshold"
-            )
-        ]
+        first = [final("threshold", label, levels, lambda w: w.number(cut), column="Threshold")]
         divide = cache(lambda at: column.by_cut(rows, at))
         groups, key = (lambda w: divide(float(w.amount(first[0].id)))), divide(float(cut))
         branches = [f"< {short_decimal(cut)}", f"≥ {short_decimal(cut)}"]
@@ -85,11 +82,7 @@ def try_column(
     elif binary and len(present) > 2:
         tried = list(search.sides(column))
         side, label = search.lowest(tried), "Values of {name} on one side"
-        first = [
-            place.step(
-                "subset", label, Side(present), lambda w: side, ask="final", column="One side"
-            )
-        ]
+        first = [final("subset", label, Side(present), lambda w: side, column="One side")]
         group = cache(lambda at: column.by_side(rows, at))
         groups, key = (lambda w: group(w[first[0].id])), group(side)
         branches = [", ".join(v for v in present if v in {column.cells[r] for r in g}) for g in key]

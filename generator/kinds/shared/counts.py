@@ -10,7 +10,7 @@ from msgspec import structs
 
 from generator.dealing.recipe import Recipe
 from generator.errors import InputError
-from generator.kinds.shared.presenting import PRESENTATIONS, described, plain_classes
+from generator.kinds.shared.presenting import PRESENTATIONS, plain_classes
 from generator.kinds.shared.scored import ScoredProblem
 from generator.text.stories import Attribute, Story
 from generator.text.wording import bracketed
@@ -75,9 +75,6 @@ class CountsProblem(ScoredProblem, frozen=True, kw_only=True):
                 for split in self.candidates
             ),
         )
-
-    def described(self, counts: Counts) -> str:
-        return described(counts, self.words)
 
     def twin(self) -> Hashable:
         return canonical(self.candidates)

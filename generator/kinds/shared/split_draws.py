@@ -92,12 +92,7 @@ def sizes_for(recipe: Recipe, *, compare: bool) -> tuple[int, tuple[int, ...]]:
 
 
 def draw_candidates(
-    rng: Random,
-    recipe: Recipe,
-    precision: Precision,
-    *,
-    compare: bool,
-    evenly: bool = False,
+    rng: Random, recipe: Recipe, precision: Precision, *, compare: bool, evenly: bool = False
 ) -> tuple[Split, ...] | None:
     """Pick a parent and try splits of it until some make a fair problem.
 
@@ -231,10 +226,8 @@ def fair_scores(
     """A fair split's score, and what the headline mistake makes it. The cheap tests come first."""
     whole, nodes = Tally(totals(split)), list(map(Tally, split))
     parent, after = rough_impurity(criterion, whole), impurity_after(criterion, nodes)
-    if (
-        twist != "no-gain"
-        and parent - after < CLEAR * (1 if criterion.per_record else whole.size) + DUST
-    ):
+    least = CLEAR * (1 if criterion.per_record else whole.size) + DUST
+    if twist != "no-gain" and parent - after < least:
         return None
     # In floats, so that drawing needn't wait for sympy. The gain is the likeliest to fail.
     values = chain((parent - after, after, parent), (rough_impurity(criterion, n) for n in nodes))
