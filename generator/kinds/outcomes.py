@@ -83,8 +83,7 @@ class OutcomesProblem(ScoredProblem, frozen=True, kw_only=True, tag="outcomes"):
             title = heading(name, attribute)
             row = title.removeprefix("Split ")
             place = Place(prefix=f"{name}.", name=name, section=title, row=row, detail="key")
-            children = dict(zip(attribute.values, _rows_of(split, target), strict=True))
-            steps += scorer.fixed_steps(children, place)
+            steps += scorer.fixed_steps(_rows_of(split, target), attribute.values, place)
             places[name] = place, len(split)
         if len(places) == 1:
             return steps

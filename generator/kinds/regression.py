@@ -102,8 +102,8 @@ class RegressionProblem(RecordsProblem, frozen=True, kw_only=True, tag="regressi
         for name, cut in zip(self._names, self.cuts, strict=True):
             section = f"Split {name}: {self._rule(cut)}"
             place = Place(prefix=f"{name}.", name=name, section=section, row=name, detail="key")
-            left, right = self.records.attributes[0].by_cut(rows, cut)
-            steps += scorer.fixed_steps({"left": left, "right": right}, place)
+            sides = self.records.attributes[0].by_cut(rows, cut)
+            steps += scorer.fixed_steps(sides, ("left", "right"), place)
             places[name] = place, 2
         ranked = scorer.ranking(places)
         among = among_cuts(self.records.attributes[0], dict(zip(places, self.cuts, strict=True)))

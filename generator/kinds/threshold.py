@@ -16,7 +16,7 @@ from generator.dealing.recipe import Recipe
 from generator.engine.answers import Cut
 from generator.engine.key import Key
 from generator.engine.precision import Precision, short_decimal
-from generator.engine.steps import Mistake, Role, Step, Variant, Work, one_way
+from generator.engine.steps import Mistake, Number, Role, Step, Variant, Work, one_way
 from generator.errors import InputError
 from generator.figures.blocks import Block
 from generator.kinds.shared.columns import CUT_CONVENTION, among_cuts
@@ -202,7 +202,7 @@ def _usual_levels(recipe: Recipe) -> int:
 
 
 def _cut_steps(scorer: RowScorer, at: Cuts, place: Place) -> list[Step]:
-    key = dict(zip(("left", "right"), at.cuts[at.index], strict=True))
-    return scorer.split_steps(
-        lambda w: w.apply(DIVIDE, lambda w, at: at.cuts[at.index], at), key, place
-    )
+    def groups(w: Work) -> Number:
+        return w.apply(DIVIDE, lambda w, at: at.cuts[at.index], at)
+
+    return scorer.split_steps(groups, at.cuts[at.index], ("left", "right"), place)

@@ -221,8 +221,7 @@ class TreeProblem(SampledProblem, frozen=True, kw_only=True, tag="tree"):
                 section=f"{capital(at)}, split on {named_by}",
             )
             groups = growth.groups_of(node, growth.remaining(key, node).index(letter))
-            named = dict(zip(columns[letter].values, groups(key), strict=True))
-            steps += scorer.split_steps(groups, named, place, top)
+            steps += scorer.split_steps(groups, groups(key), columns[letter].values, place, top)
             places.append((place, 2))
 
         def ranked(w: Work) -> Ranking:

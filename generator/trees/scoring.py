@@ -1,6 +1,6 @@
 """The steps that score a split of a table's rows, whether their outcomes are classes or numbers."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from msgspec import structs
@@ -64,17 +64,18 @@ class RowScorer(Scorer):
     def split_steps(
         self,
         groups: GroupsOf,
-        key: Mapping[str, Rows],
+        key: Sequence[Rows],
+        names: Sequence[str],
         place: Place,
         parent: Place = PARENT,
         *,
         tallied: bool = False,
     ) -> list[Step]:
-        """One candidate's steps. `key` has the right answer's rows, by what each child is called.
+        """One candidate's steps. `key` has the right answer's rows, and `names` names each child.
 
         With `tallied`, each class count is a step of its own.
         """
-        rows = list(key.values())
+        rows = list(key)
         right = self.children(rows)
 
         def read(w: Work) -> Sequence[Node]:
@@ -84,15 +85,15 @@ class RowScorer(Scorer):
         def from_counts(w: Work) -> Sequence[Node]:
             return tallies([[w[step.id] for step in child] for child in counts])
 
-        counts = self._counts(read, list(key), place) if tallied and self.target.values else []
+        counts = self._counts(read, names, place) if tallied and self.target.values else []
         children = from_counts if counts else read
-        notes = [node.note(name) for node, name in zip(right, key, strict=True)]
+        notes = [node.note(name) for node, name in zip(right, names, strict=True)]
         steps = self.candidate_steps(children, place, notes, parent, tallied=bool(counts))
         return [step for child in counts for step in child] + steps
 
-    def fixed_steps(self, children: Mapping[str, Rows], place: Place) -> list[Step]:
+    def fixed_steps(self, groups: Sequence[Rows], names: Sequence[str], place: Place) -> list[Step]:
         """Those of a candidate whose children follow no choice."""
-        return self.split_steps(lambda w: list(children.values()), children, place)
+        return self.split_steps(lambda w: groups, groups, names, place)
 
     def _counts(self, nodes: NodesOf, names: Sequence[str], place: Place) -> list[list[Step]]:
         a_count = Count(0, self.whole.size)

@@ -1,5 +1,6 @@
 from collections import Counter
 from fractions import Fraction
+from itertools import compress
 
 import msgspec
 import pytest
@@ -11,7 +12,9 @@ from generator.dealing.sampling import Dealer
 from generator.engine.precision import decimal, differs
 from generator.engine.solution import Solution
 from generator.kinds import KINDS, AnyProblem
+from generator.kinds.outcomes import OutcomesProblem
 from generator.settings import Marking
+from generator.text.stories import Attribute
 from generator.trees.criteria import CRITERIA
 from grader.marking.marker import mark_problem
 from tests.by_hand import impurity, shares_of, work
@@ -124,7 +127,8 @@ def test_marking_follows_a_student_down_their_own_branch():
         for side, value in zip("LR", columns[worst].values, strict=True):
             branch = [row for row in rows if columns[worst].cells[row] == value]
             splits = [[c for c in split_on(problem, columns[n], branch) if any(c)] for n in others]
-            below = work(splits)
+            present = counts(problem, branch)  # a wrong root may leave a class out of a branch
+            below = work([[list(compress(c, present)) for c in split] for split in splits])
             answers[f"{side}.parent"] = below["parent"]
             for slot, name in (("first", "A"), ("second", "B")):
                 answers |= {f"{side}.{slot}.{s}": below[f"{name}.{s}"] for s in ("after", "gain")}
@@ -297,3 +301,9 @@ def test_the_keys_rank_gives_nothing_away_and_the_trap_is_offered():
                 "unweighted-average",
             )
     assert all(55 <= ranks[rank] <= 105 for rank in range(5)), ranks
+
+
+def test_children_of_the_same_name_all_count():
+    split = ("1", "3"), ("5", "7"), ("12", "20")
+    problem = OutcomesProblem(candidates=(split,), attributes=(Attribute("x", ("a", "a", "b")),))
+    assert Solution(problem).fraction("A.after") == 2 + 2 + 32

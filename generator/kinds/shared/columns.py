@@ -92,8 +92,8 @@ def try_column(
         groups, branches, asked = (lambda w: key), list(present), list(present)
 
     # A box for a tally must not give the best division away.
-    named = dict(zip(asked if tallied else branches, key, strict=True))
-    steps = first + scorer.split_steps(groups, named, place, parent, tallied=tallied)
+    names = asked if tallied else branches
+    steps = first + scorer.split_steps(groups, key, names, place, parent, tallied=tallied)
     return Trial(column, place, steps, list(zip(branches, key, strict=True)), search, tried)
 
 
