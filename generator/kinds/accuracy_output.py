@@ -16,12 +16,12 @@ from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Number, Role, Step, Work, one_way
 from generator.errors import InputError
 from generator.figures.blocks import Block, Printout
+from generator.kinds.parts.hits import ACCURACY_MISTAKES, Hits, accuracy_steps
 from generator.kinds.shared.counts import draw_leaves
-from generator.kinds.shared.figures import worked
+from generator.kinds.shared.decimals import worked
 from generator.trees.criteria import criteria_named
 from generator.trees.criterion import rough_impurity
-from generator.trees.hits import ACCURACY_MISTAKES, Hits, accuracy_steps
-from generator.trees.nodes import Counts, Tally, totals
+from generator.trees.nodes import Counts, Tally, majority, totals
 
 # R numbers the children of node n as 2n and 2n + 1.
 _LEAVES = ((4, 5, 3), (4, 5, 6, 7), (4, 10, 11, 6, 7))
@@ -70,10 +70,8 @@ class OutputProblem(Drawable, frozen=True, kw_only=True, tag="accuracy/output"):
         leaves = dict(zip(numbers, draw_leaves(rng, len(numbers), 2, 40), strict=True))
         lines = _printed(rng, 1, "root", leaves, [name.replace(" ", "_") for name in story.classes])
         problem = cls(output="\n".join([_HEAD, *lines]), opening=story.opening)
-        fair = is_clear(totals(list(leaves.values())), 1) and lies_apart(
-            Solution(problem), precision
-        )
-        return problem if fair else None
+        clear = is_clear(totals(list(leaves.values())), 1)
+        return problem if clear and lies_apart(Solution(problem), precision) else None
 
     @property
     def _leaves(self) -> list[Leaf]:
@@ -120,15 +118,9 @@ class OutputProblem(Drawable, frozen=True, kw_only=True, tag="accuracy/output"):
             return w["deviance"] / freedom
 
         each = Quantity(0, most / (sum(sizes) - len(sizes)), as_fraction=False)
+        total, note = Quantity(0, most, as_fraction=False), "the starred nodes"
         steps = [
-            Step(
-                "deviance",
-                "Deviance of the tree",
-                Quantity(0, most, as_fraction=False),
-                deviance,
-                "key",
-                note="the starred nodes",
-            ),
+            Step("deviance", "Deviance of the tree", total, deviance, "key", note=note),
             Step("mean_deviance", "Residual mean deviance", each, mean, "final", apart=True),
         ]
         hits = Hits([leaf.right for leaf in leaves if leaf.right is not None], sizes)
@@ -165,7 +157,7 @@ def _printed(
     counts, depth = _counts(node, leaves), node.bit_length() - 1
     deviance = rough_impurity(criteria_named("deviance")[0], Tally(counts))
     shares = " ".join(f"{n / sum(counts):.4f}" for n in counts)
-    fit = f"{sum(counts)} {abs(deviance):.2f} {classes[counts.index(max(counts))]} ( {shares} )"
+    fit = f"{sum(counts)} {abs(deviance):.2f} {classes[majority(counts)]} ( {shares} )"
     yield f"{node:>{2 + 2 * depth}}) {rule} {fit}{' *' * (node in leaves)}"
     if node not in leaves:
         cut = rng.randint(10, 89) + 0.5

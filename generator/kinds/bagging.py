@@ -1,6 +1,7 @@
 """`bagging`: combine the trees' class probabilities, by a majority vote and by their mean."""
 
 from collections.abc import Hashable, Mapping
+from functools import partial
 from random import Random
 from typing import Annotated, ClassVar, Self
 
@@ -14,13 +15,14 @@ from generator.engine.precision import Precision, same
 from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Number, Role, Step, Variant, Work
 from generator.errors import InputError
-from generator.figures.blocks import Block, Table
+from generator.figures.blocks import Block, across
 from generator.kinds.bagging_chances import ChancesProblem
 from generator.kinds.bagging_out_of_bag import OutOfBagProblem
-from generator.kinds.shared.figures import Name, Share, mean_of, printed
+from generator.kinds.shared.decimals import Name, mean_of, printed
 
 _TREES = (5, 7, 9)
 _CLEAR_OF_A_HALF = 0.01
+_Probability = Annotated[float, Meta(ge=0, le=1)]
 
 
 class Ballot(Struct, frozen=True):
@@ -69,7 +71,7 @@ _ONE_RULE_FOR_THE_OTHER = Mistake(
 
 
 class BaggingProblem(Drawable, frozen=True, kw_only=True, tag="bagging"):
-    probabilities: Annotated[tuple[Share, ...], Meta(min_length=2, max_length=30)]
+    probabilities: Annotated[tuple[_Probability, ...], Meta(min_length=2, max_length=30)]
     classes: tuple[Name, Name] = ("yes", "no")
     opening: str = ""
 
@@ -113,7 +115,7 @@ class BaggingProblem(Drawable, frozen=True, kw_only=True, tag="bagging"):
 
     def steps(self) -> list[Step]:
         ballot, first = Ballot(self.probabilities, self.classes), self.classes[0]
-        a_class, over = Choice(self.classes), [p for p in self.probabilities if p > 0.5]
+        a_class, many = Choice(self.classes), len(self.probabilities)
 
         def by_vote(w: Work) -> Number:
             return w.apply(VOTE, lambda w, at: at.by_vote(w.amount("votes")), ballot)
@@ -121,35 +123,23 @@ class BaggingProblem(Drawable, frozen=True, kw_only=True, tag="bagging"):
         def mean(w: Work) -> Number:
             return w.apply(AVERAGE, lambda w, at: mean_of(w, at.probabilities), ballot)
 
+        def by_mean(w: Work) -> Number:
+            return ballot.winner(w.amount("mean"))
+
+        step, a_share = partial(Step, group="trees"), Quantity(0, 1, as_fraction=False)
         return [
-            Step(
+            step(
                 "votes",
                 "Votes for the first class",
-                Count(0, len(self.probabilities)),
+                Count(0, many),
                 lambda w: w.number(ballot.votes),
                 "key",
-                note=f"{len(over)} of {len(self.probabilities)} are over 0.5",
+                note=f"{ballot.votes} of {many} are over 0.5",
                 wording=f"Votes for “{first}”",
-                group="trees",
             ),
-            Step("by_vote", "Class by majority vote", a_class, by_vote, "final", group="trees"),
-            Step(
-                "mean",
-                "Mean probability",
-                Quantity(0, 1, as_fraction=False),
-                mean,
-                "final",
-                apart=True,
-                group="trees",
-            ),
-            Step(
-                "by_mean",
-                "Class by mean probability",
-                a_class,
-                lambda w: ballot.winner(w.amount("mean")),
-                "final",
-                group="trees",
-            ),
+            step("by_vote", "Class by majority vote", a_class, by_vote, "final"),
+            step("mean", "Mean probability", a_share, mean, "final", apart=True),
+            step("by_mean", "Class by mean probability", a_class, by_mean, "final"),
         ]
 
     def statement(self) -> list[Block]:
@@ -158,8 +148,7 @@ class BaggingProblem(Drawable, frozen=True, kw_only=True, tag="bagging"):
             f"{self.opening} Each of {many} bagged trees estimates the probability that a new "
             f"record is “{self.classes[0]}”, and not “{self.classes[1]}”."
         )
-        row = "Probability", *map(printed, self.probabilities)
-        return [lead.strip(), Table(("Tree", *map(str, range(1, many + 1))), (row,))]
+        return [lead.strip(), across("Tree", ("Probability", *map(printed, self.probabilities)))]
 
     def task(self) -> str:
         return "Classify the record by majority vote, and then by the mean probability."

@@ -16,7 +16,7 @@ from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Number, Role, Step, Variant, Work, one_way
 from generator.errors import InputError
 from generator.figures.blocks import Block
-from generator.kinds.shared.figures import Size
+from generator.kinds.shared.decimals import Size
 from generator.text.wording import listed, lowered
 
 _RECORDS = ((3, 6), (4, 20), (12, 40))
@@ -117,11 +117,8 @@ class ChancesProblem(Drawable, frozen=True, kw_only=True, tag="bagging/chances")
         return "trees" if self.trees else "left_out" if self.records else "passed_over"
 
     def steps(self) -> list[Step]:
-        records, trees, pair = (
-            self.records or 0,
-            self.trees or 0,
-            (self.tried or 0, self.predictors or 0),
-        )
+        records, trees = self.records or 0, self.trees or 0
+        pair = self.tried or 0, self.predictors or 0
         left_out = Step(
             "left_out",
             "Chance that a given record is not in a tree's sample",

@@ -1,6 +1,6 @@
 """`boosting`: fit stumps to the residuals in turn, and predict a new record."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from random import Random
 from typing import Annotated, Any, ClassVar, Self
 
@@ -14,13 +14,9 @@ from generator.engine.precision import Precision
 from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Number, Role, Step, Work, one_way
 from generator.errors import InputError
-from generator.figures.blocks import Block, Table
+from generator.figures.blocks import Block, across
 from generator.kinds.boosting_leaves import SUM_OF_TREES, LeavesProblem, Rate
-from generator.kinds.shared.columns import CUT_CONVENTION
-from generator.kinds.shared.figures import Figure, Name, mean_of, printed, worked
-from generator.kinds.shared.recorded import draw_levels
-from generator.text.wording import listed
-from generator.trees.shrinkage import (
+from generator.kinds.parts.shrinkage import (
     PREDICT,
     SHRINKAGE_MISTAKES,
     UPDATE,
@@ -29,10 +25,14 @@ from generator.trees.shrinkage import (
     boosted,
     updated,
 )
+from generator.kinds.shared.columns import CUT_CONVENTION
+from generator.kinds.shared.decimals import Name, Signed, mean_of, printed, worked
+from generator.kinds.shared.recorded import draw_levels
+from generator.text.wording import listed
 
 _SIZES = ((4, 2), (5, 2), (6, 3))  # records and trees
 _SIDES = ("left", "right")
-_Figures = Annotated[tuple[Figure, ...], Meta(min_length=2, max_length=12)]
+_Several = Annotated[tuple[Signed, ...], Meta(min_length=2, max_length=12)]
 
 # Its record is the steps of the residuals in a leaf, and whether the loss is absolute.
 LEAF: Role[tuple[Sequence[str], bool]] = Role("leaf")
@@ -61,11 +61,11 @@ _MEAN_FOR_MEDIAN = one_way(
 class BoostingProblem(Drawable, frozen=True, kw_only=True, tag="boosting"):
     """With no `cuts`, all the records lie in one leaf, and only its value is asked."""
 
-    x: Annotated[tuple[Figure, ...], Meta(max_length=12)] = ()
-    y: _Figures
-    cuts: Annotated[tuple[Figure, ...], Meta(max_length=6)] = ()  # one for each stump
+    x: Annotated[tuple[Signed, ...], Meta(max_length=12)] = ()
+    y: _Several
+    cuts: Annotated[tuple[Signed, ...], Meta(max_length=6)] = ()  # one for each stump
     rate: Rate = 1
-    new: Figure = 0  # the x to predict at
+    new: Signed = 0  # the x to predict at
     form: str | None = None
     names: tuple[Name, Name] = ("x", "y")
     opening: str = ""
@@ -135,6 +135,10 @@ class BoostingProblem(Drawable, frozen=True, kw_only=True, tag="boosting"):
     def _reached(self, tree: int, x: float) -> str:
         return f"t{tree}.{_SIDES[x >= self.cuts[tree - 1]]}"
 
+    def _leaf_of(self, residuals: Sequence[str]) -> Callable[[Work], Number]:
+        at = residuals, self.form == "absolute-loss"
+        return lambda w: w.apply(LEAF, lambda w, at: _leaf(w, *at), at)
+
     def _round(self, tree: int) -> list[Step]:
         section = f"Tree {tree}: {self.names[0]} < {printed(self.cuts[tree - 1])}"
 
@@ -160,12 +164,11 @@ class BoostingProblem(Drawable, frozen=True, kw_only=True, tag="boosting"):
         def leaf(side: str) -> Step:
             name = f"t{tree}.{side}"
             inside = [n for n, x in enumerate(self.x, 1) if self._reached(tree, x) == name]
-            at = [f"t{tree}.r{number}" for number in inside], self.form == "absolute-loss"
             return Step(
                 name,
                 f"{side.title()} leaf of tree {tree}",
                 self._answer,
-                lambda w: w.apply(LEAF, lambda w, at: _leaf(w, *at), at),
+                self._leaf_of([f"t{tree}.r{number}" for number in inside]),
                 "key",
                 section,
                 f"record{'s' * (len(inside) > 1)} {', '.join(map(str, inside))}",
@@ -183,11 +186,8 @@ class BoostingProblem(Drawable, frozen=True, kw_only=True, tag="boosting"):
             label = f"Residual of record {number}"
             return Step(f"r{number}", label, self._answer, lambda w: worked(w, y), None)
 
-        def leaf(w: Work) -> Number:
-            at = [step.id for step in residuals], self.form == "absolute-loss"
-            return w.apply(LEAF, lambda w, at: _leaf(w, *at), at)
-
         residuals = [residual(number, y) for number, y in enumerate(self.y, 1)]
+        leaf = self._leaf_of([step.id for step in residuals])
         return [*residuals, Step("leaf", "Value of the leaf", self._answer, leaf, "final")]
 
     def steps(self) -> list[Step]:
@@ -203,19 +203,13 @@ class BoostingProblem(Drawable, frozen=True, kw_only=True, tag="boosting"):
         def start(w: Work) -> Number:
             return w.noted(mean_of(w, self.y), "mean")
 
-        answer, note = self._answer, f"{self.names[0]} = {printed(self.new)}"
+        answer, section = self._answer, "The new record"
+        note = f"{self.names[0]} = {printed(self.new)}"
         return [
             *[Step("start", "Starting value", answer, start, "key")] * self._from_mean,
             *(step for tree in trees for step in self._round(tree)),
             Step(
-                "prediction",
-                "Prediction",
-                answer,
-                prediction,
-                "final",
-                "The new record",
-                note,
-                True,
+                "prediction", "Prediction", answer, prediction, "final", section, note, apart=True
             ),
         ]
 
@@ -225,15 +219,12 @@ class BoostingProblem(Drawable, frozen=True, kw_only=True, tag="boosting"):
         if not self.cuts:
             residuals = listed(map(printed, self.y))
             return [f"In boosting under {loss} loss, a leaf holds the residuals {residuals}."]
-        rows = tuple(
-            (name, *map(printed, cells))
-            for name, cells in zip(self.names, (self.x, self.y), strict=True)
-        )
+        xs, ys = (self.names[0], *map(printed, self.x)), (self.names[1], *map(printed, self.y))
         cuts = listed(f"tree {n} at {printed(cut)}" for n, cut in enumerate(self.cuts, 1))
         return [
             f"{self.opening} A model is boosted under {loss} loss. It starts from {start}, and "
             f"has the shrinkage λ = {printed(self.rate)}.".strip(),
-            Table(("Record", *map(str, range(1, len(self.x) + 1))), rows),
+            across("Record", xs, ys),
             f"Each tree is a stump on {self.names[0]}: {cuts}. A new record has "
             f"{self.names[0]} = {printed(self.new)}.",
         ]

@@ -1,127 +1,48 @@
 """`predict`: read a drawn tree for its leaves' values, for new records and for its regions."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Mapping
+from itertools import product
 from random import Random
 from typing import ClassVar, Self
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from generator.dealing.drawable import Drawable
 from generator.dealing.fairness import is_clear, lies_apart
 from generator.dealing.recipe import Recipe
-from generator.engine.answers import Answer, Choice, Quantity
+from generator.engine.answers import Choice, Quantity
 from generator.engine.key import Key
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
-from generator.engine.steps import Mistake, Number, Role, Step, Variant, Work, one_way
+from generator.engine.steps import Mistake, Number, Step, Work
 from generator.errors import InputError
 from generator.figures.blocks import Block, Drawing, Gallery
-from generator.figures.diagrams import Node, Region, draw_regions, draw_tree
+from generator.figures.diagrams import Node, draw_regions, draw_tree
+from generator.kinds.parts.regions import (
+    EXTENT,
+    NUMERALS,
+    PICTURE,
+    REGION_MISTAKES,
+    ROUTE,
+    Fork,
+    Point,
+    Query,
+    leaf_of,
+    numeral_of,
+    regions,
+)
 from generator.kinds.predict_rules import RulesProblem
 from generator.kinds.shared.columns import CUT_CONVENTION
+from generator.kinds.shared.decimals import among_outcomes
 from generator.kinds.shared.recorded import RecordsProblem
-from generator.text.wording import listed
-from generator.trees.mistakes import wrong_side
+from generator.text.wording import capital, listed
+from generator.trees.criterion import Place
+from generator.trees.nodes import majority
 from generator.trees.records import Column, Records, numeric_column
 from generator.trees.rss import MEAN, mean
 
 _PER_LEAF = ((2, 3, 3), (3, 3, 4), (3, 3, 3, 3))
 _AXES = ("X1", "X2")
-_EXTENT = 10
-_NUMERALS = ("I", "II", "III", "IV")
-# A picture is the true one (0), or has its axes swapped (1), its branches flipped (2), or both.
-_SWAPPED, _FLIPPED = 1, 2
-
-Point = tuple[int, int]
-
-
-class Fork(Struct, frozen=True, forbid_unknown_fields=True):
-    axis: int
-    cut: int
-    left: "Fork | str"  # a string is a leaf's name
-    right: "Fork | str"
-
-
-class Query(Struct, frozen=True):
-    tree: Fork
-    point: Point
-
-
-ROUTE: Role[Query] = Role("route")
-PICTURE: Role[Sequence[int]] = Role("picture")
-
-
-def _leaf(at: Query, *, equal_goes_left: bool = False, flipped: bool = False) -> frozenset[str]:
-    node: Fork | str = at.tree
-    while isinstance(node, Fork):
-        value = at.point[node.axis]
-        left = value <= node.cut if equal_goes_left else value < node.cut
-        node = node.left if left != flipped else node.right
-    return frozenset({node})
-
-
-def _numeral(pictures: Sequence[int], fault: int) -> frozenset[str]:
-    return frozenset({_NUMERALS[pictures.index(fault)]})
-
-
-def _regions(
-    node: Fork | str, fault: int = 0, low: Point = (0, 0), high: Point = (_EXTENT, _EXTENT)
-) -> Iterator[Region]:
-    if isinstance(node, str):
-        yield Region(node, low, high)
-        return
-    axis = 1 - node.axis if fault & _SWAPPED else node.axis
-    below, above = (node.right, node.left) if fault & _FLIPPED else (node.left, node.right)
-    yield from _regions(below, fault, low, (high[0], node.cut) if axis else (node.cut, high[1]))
-    yield from _regions(above, fault, (low[0], node.cut) if axis else (node.cut, low[1]), high)
-
-
-_LEFT_IS_YES = "The left branch takes the values below the threshold"
-_MISTAKES = (
-    wrong_side(
-        Variant(
-            ROUTE,
-            lambda w, at: _leaf(at, equal_goes_left=True),
-            "You sent a value equal to the threshold to the left",
-            "Did you send a value equal to the threshold to the left",
-            "Only values below the threshold go left",
-            "route",
-        )
-    ),
-    Mistake(
-        "flipped-branches",
-        "Followed the wrong branches",
-        "Went right where a node's condition holds, and left where it doesn't.",
-        (
-            Variant(
-                ROUTE,
-                lambda w, at: _leaf(at, flipped=True),
-                "You went right where the condition holds",
-                "Did you go right where the condition holds",
-                _LEFT_IS_YES,
-                "route",
-            ),
-            Variant(
-                PICTURE,
-                lambda w, at: _numeral(at, _FLIPPED),
-                "You put each left branch above its threshold",
-                "Did you put each left branch above its threshold",
-                _LEFT_IS_YES,
-                "picture",
-            ),
-        ),
-    ),
-    one_way(
-        "swapped-axes",
-        "Swapped the axes",
-        "Drew each split across the other predictor's axis.",
-        PICTURE,
-        lambda w, at: _numeral(at, _SWAPPED),
-        "You swapped the axes",
-        "Did you swap the axes",
-        "A split on X1 is an upright line, and one on X2 a level line",
-    ),
-)
 
 
 class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
@@ -130,7 +51,7 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
     pictures: tuple[int, ...]
 
     topic: ClassVar[str] = "Reading a tree"
-    own_mistakes: ClassVar[tuple[Mistake, ...]] = _MISTAKES
+    own_mistakes: ClassVar[tuple[Mistake, ...]] = REGION_MISTAKES
     other_forms: ClassVar[Mapping[str, type[Drawable]]] = {"rules": RulesProblem}
     forms: ClassVar[tuple[str, ...]] = tuple(other_forms)
     names_criterion: ClassVar[bool] = False
@@ -145,25 +66,18 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
         rng.shuffle(sizes)
         story, tree = setting.tell(rng, classes), _tree(rng, len(sizes))
         points: list[tuple[Point, int]] = []
-        for index, region in enumerate(_regions(tree)):
-            inside = [
-                range(int(a) + 1, int(b)) for a, b in zip(region.low, region.high, strict=True)
-            ]
-            spots = [(x, y) for x in inside[0] for y in inside[1]]
+        for index, region in enumerate(regions(tree)):
+            edges = zip(region.low, region.high, strict=True)
+            spots = list(product(*(range(int(low) + 1, int(high)) for low, high in edges)))
             size = max(sizes[index], 3 * bool(classes))
-            points += [(spot, index) for spot in rng.sample(spots, size)]
+            points += [((x, y), index) for x, y in rng.sample(spots, size)]
         rng.shuffle(points)
+        name = setting.outcome(classes)
         if classes:
-            target = Column(
-                setting.outcome(classes),
-                tuple(rng.choices(story.classes, k=len(points))),
-                story.classes,
-            )
+            target = Column(name, tuple(rng.choices(story.classes, k=len(points))), story.classes)
         else:
             levels = rng.sample(range(2, 22, 4), 4)
-            target = numeric_column(
-                setting.outcome(0), [levels[i] + rng.randint(0, 7) for _, i in points]
-            )
+            target = numeric_column(name, [levels[i] + rng.randint(0, 7) for _, i in points])
         columns = tuple(
             numeric_column(name, [p[i] for p, _ in points]) for i, name in enumerate(_AXES)
         )
@@ -178,32 +92,26 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
             criterion_id=recipe.criterion,
             log=recipe.log,
         )
-        leaves = [problem.scorer.node(rows) for rows in problem._leaves.values()]
-        if _leaf(Query(tree, queries[0])) == _leaf(Query(tree, other)):
+        leaves = list(map(target.node, problem._leaves.values()))
+        if leaf_of(Query(tree, queries[0])) == leaf_of(Query(tree, other)):
             return None
         if classes:
             tallies = [leaf.counts for leaf in leaves]
-            varied = len({counts.index(max(counts)) for counts in tallies}) > 1
+            varied = len(set(map(majority, tallies))) > 1
             erring = any(max(counts) < sum(counts) for counts in tallies)
             return problem if varied and erring and all(is_clear(c, 1) for c in tallies) else None
         means = {leaf.total / leaf.size for leaf in leaves}
-        solution = Solution(problem)
+        on_the_cut = [f"new{problem.queries.index(queries[0]) + 1}.value"]
         apart = lies_apart(
-            solution,
-            precision,
-            steps=[f"new{problem.queries.index(queries[0]) + 1}.value"],
-            waived=("median-for-mean",),
+            Solution(problem), precision, steps=on_the_cut, waived=["median-for-mean"]
         )
         return problem if apart and len(means) == len(leaves) else None
 
     def validate(self) -> None:
         super().validate()
         columns = self.records.attributes
-        if (
-            len(columns) != 2
-            or any(c.values for c in columns)
-            or sorted(self.pictures) != [0, 1, 2, 3]
-        ):
+        plane = len(columns) == 2 and not any(column.values for column in columns)
+        if not plane or sorted(self.pictures) != [0, 1, 2, 3]:
             raise InputError("A predict problem needs two numeric attributes and four pictures.")
         if not self.queries or not all(self._leaves.values()):
             raise InputError("A predict problem needs a new record, and records in every leaf.")
@@ -213,10 +121,10 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
 
     @property
     def _leaves(self) -> dict[str, list[int]]:
-        leaves: dict[str, list[int]] = {region.name: [] for region in _regions(self.tree)}
+        leaves: dict[str, list[int]] = {region.name: [] for region in regions(self.tree)}
         xs, ys = (column.floats for column in self.records.attributes)
         for row in self.records.rows:
-            leaves[min(_leaf(Query(self.tree, (int(xs[row]), int(ys[row])))))].append(row)
+            leaves[min(leaf_of(Query(self.tree, (int(xs[row]), int(ys[row])))))].append(row)
         return leaves
 
     def sole_step(self) -> str:
@@ -224,11 +132,8 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
 
     def steps(self) -> list[Step]:
         scorer, target, leaves = self.scorer, self.records.target, self._leaves
-        answer: Answer = (
-            Choice(target.values)
-            if target.values
-            else Quantity(min(target.floats), max(target.floats), as_fraction=False)
-        )
+        answer = among_outcomes(target.values or target.floats)
+        a_leaf = Choice(tuple(leaves), tuple((leaf[1:], leaf) for leaf in leaves))
 
         def leaf_step(name: str, rows: list[int]) -> Step:
             def value(w: Work) -> Number:
@@ -241,30 +146,23 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
             return Step(f"{name}.value", label, answer, value, "key", "The leaves", note)
 
         def query_steps(number: int, point: Point) -> list[Step]:
-            leaf, at, name = f"new{number}.leaf", Query(self.tree, point), f"new record {number}"
-            section, row = "The new records", f"New record {number}"
+            name = f"new record {number}"
+            place = Place(
+                prefix=f"new{number}.", name=name, section="The new records", row=capital(name)
+            )
+
+            def routed(w: Work) -> Number:
+                return w.apply(ROUTE, lambda w, at: leaf_of(at), Query(self.tree, point))
+
+            def predicted(w: Work) -> Number:
+                return w[f"{min(w[f'new{number}.leaf'])}.value"]
+
+            note, label = f"X1 = {point[0]}, X2 = {point[1]}", "Prediction for {name}"
             return [
-                Step(
-                    leaf,
-                    f"Leaf of {name}",
-                    Choice(tuple(leaves), tuple((leaf[1:], leaf) for leaf in leaves)),
-                    lambda w: w.apply(ROUTE, lambda w, at: _leaf(at), at),
-                    "key",
-                    section,
-                    f"X1 = {point[0]}, X2 = {point[1]}",
-                    row=row,
-                    column="Leaf",
+                place.step(
+                    "leaf", "Leaf of {name}", a_leaf, routed, ask="key", note=note, column="Leaf"
                 ),
-                Step(
-                    f"new{number}.value",
-                    f"Prediction for {name}",
-                    answer,
-                    lambda w: w[f"{min(w[leaf])}.value"],
-                    "final",
-                    section,
-                    row=row,
-                    column="Prediction",
-                ),
+                place.step("value", label, answer, predicted, ask="final", column="Prediction"),
             ]
 
         def error_rate(w: Work) -> Number:
@@ -282,8 +180,8 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
             Step(
                 "picture",
                 "Picture of the regions",
-                Choice(_NUMERALS, tuple((str(n), name) for n, name in enumerate(_NUMERALS, 1))),
-                lambda w: w.apply(PICTURE, lambda w, at: _numeral(at, 0), self.pictures),
+                Choice(NUMERALS, tuple((str(n), name) for n, name in enumerate(NUMERALS, 1))),
+                lambda w: w.apply(PICTURE, lambda w, at: numeral_of(at, 0), self.pictures),
                 "final",
                 "The regions",
             ),
@@ -291,7 +189,7 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
         return [structs.replace(step, group="tree") for step in steps]
 
     def _picture(self, fault: int, caption: str) -> Drawing:
-        return draw_regions(list(_regions(self.tree, fault)), _AXES, _EXTENT, caption)
+        return draw_regions(list(regions(self.tree, fault)), _AXES, EXTENT, caption)
 
     def statement(self) -> list[Block]:
         points = listed(f"({x}, {y})" for x, y in self.queries)
@@ -300,7 +198,7 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
             draw_tree(_drawn(self.tree), "The fitted tree"),
             f"The new records, in order, have (X1, X2) = {points}.",
         ]
-        pictures = Gallery(tuple(map(self._picture, self.pictures, _NUMERALS)))
+        pictures = Gallery(tuple(map(self._picture, self.pictures, NUMERALS)))
         return blocks if self.asked and "picture" not in self.asked else [*blocks, pictures]
 
     def task(self) -> str:

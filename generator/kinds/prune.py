@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import chain, count
 from random import Random
 from string import ascii_uppercase
@@ -19,11 +20,7 @@ from generator.engine.steps import Mistake, Number, Step, Work
 from generator.errors import InputError
 from generator.figures.blocks import Block, Drawing
 from generator.figures.diagrams import Node, draw_tree
-from generator.kinds.shared.figures import Amount, printed, worked
-from generator.kinds.shared.scored import ScoredProblem
-from generator.text.wording import bracketed, listed
-from generator.trees.nodes import Tally, totals
-from generator.trees.pruning import (
+from generator.kinds.parts.pruning import (
     LEAST,
     LINK,
     PENALISE,
@@ -37,9 +34,15 @@ from generator.trees.pruning import (
     least,
     link_strength,
 )
+from generator.kinds.shared.decimals import Amount, printed, worked
+from generator.kinds.shared.scored import ScoredProblem
+from generator.text.wording import bracketed, listed
+from generator.trees.criterion import Place
+from generator.trees.nodes import Tally, totals
 
 _SPLITS = (2, 3, 4)
 _MOST_LEAVES = 16
+_LINKS = "The weakest link"
 
 
 class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
@@ -138,10 +141,11 @@ class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
     def _cost(self) -> Quantity:
         if self.criterion.numeric:
             return Quantity(0, as_fraction=False)
-        if self.criterion.per_record:
-            return Quantity(0, 10)
         most = self.criterion.range(Tally(self.tree.counts)).high
-        return Quantity(0, most + float(self.alpha) * len(self.tree.leaves()), as_fraction=False)
+        most += float(self.alpha) * len(self.tree.leaves())
+        if self.criterion.per_record:
+            return Quantity(0, max(10, most))
+        return Quantity(0, most, as_fraction=False)
 
     def _total_cost(self, w: Work, nodes: Sequence[Subtree]) -> Number:
         numeric = self.criterion.numeric
@@ -150,56 +154,39 @@ class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
     def _node_step(self, node: Subtree) -> Step:
         def cost(w: Work) -> Number:
             impurity = self.criterion.impurity(w, Tally(node.counts))
+            if not self.criterion.per_record:
+                return impurity
             share = w.ratio(sum(node.counts), sum(self.tree.counts), "weight")
-            return (
-                w.noted(share * impurity, "weighted term")
-                if self.criterion.per_record
-                else impurity
-            )
+            return w.noted(share * impurity, "weighted term")
 
         label, note = f"Cost of {node.name}", bracketed(node.counts)
         return Step(f"{node.name}.cost", label, self._cost, cost, "all", "The nodes", note)
 
     def _subtree_steps(self, name: str, pruned: tuple[str, ...]) -> list[Step]:
         leaves, section = self.tree.leaves(pruned), f"Subtree {name}: {_described(pruned)}"
-        cost, size = f"{name}.cost", f"{name}.leaves"
-        alpha, row = Fraction(self.alpha), f"Subtree {name}"
+        place = Place(prefix=f"{name}.", name=name, section=section, row=f"Subtree {name}")
+        grouped, alpha = structs.replace(place, group=name), Fraction(self.alpha)
+
+        def size(w: Work) -> Number:
+            return w.apply(SIZE, lambda w, n: n, len(leaves))
+
+        def total(w: Work) -> Number:
+            at = Complexity(w[f"{name}.cost"], w.number(alpha), w[f"{name}.leaves"])
+            return w.apply(PENALISE, cost_complexity, at)
+
+        cost = partial(self._total_cost, nodes=leaves)
+        note = f"{'leaves' if leaves[1:] else 'leaf'} {', '.join(leaf.name for leaf in leaves)}"
         return [
-            Step(
-                cost,
-                f"Cost of {name}",
+            place.step("cost", "Cost of {name}", self._cost, cost, note=note, column="Cost"),
+            grouped.step("leaves", "Leaves of {name}", Count(1), size, column="Leaves"),
+            grouped.step(
+                "total",
+                "Cost-complexity of {name}",
                 self._cost,
-                lambda w: self._total_cost(w, leaves),
-                "all",
-                section,
-                f"{'leaves' if leaves[1:] else 'leaf'} {', '.join(leaf.name for leaf in leaves)}",
-                row=row,
-                column="Cost",
-            ),
-            Step(
-                size,
-                f"Leaves of {name}",
-                Count(1),
-                lambda w: w.apply(SIZE, lambda w, n: n, len(leaves)),
-                "all",
-                section,
-                row=row,
-                column="Leaves",
-                group=name,
-            ),
-            Step(
-                f"{name}.total",
-                f"Cost-complexity of {name}",
-                self._cost,
-                lambda w: w.apply(
-                    PENALISE, cost_complexity, Complexity(w[cost], w.number(alpha), w[size])
-                ),
-                "final",
-                section,
-                row=row,
+                total,
+                ask="final",
                 column="Cost-complexity",
                 apart=len(leaves) > 1 and self.criterion.numeric,
-                group=name,
             ),
         ]
 
@@ -211,42 +198,29 @@ class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
             return w.apply(LINK, link_strength, at)
 
         label = f"Strength of link {node.name}"
-        step, section = f"{node.name}.link", "The weakest link"
-        return Step(step, label, self._cost, strength, "final", section, group="links")
+        step = f"{node.name}.link"
+        return Step(step, label, self._cost, strength, "final", _LINKS, group="links")
 
     def steps(self) -> list[Step]:
         nodes = sorted(self.tree.nodes(), key=lambda node: (len(node.name), node.name))
         scores = {name: f"{name}.total" for name in self._candidates}
         links = {node.name: f"{node.name}.link" for node in nodes if node.children}
+
+        def least_of(id: str, label: str, among: Choice, of: dict[str, str], **more: Any) -> Step:
+            return Step(id, label, among, lambda w: w.apply(LEAST, least, of), "final", **more)
+
+        def best_score(w: Work) -> Number:
+            return w[scores[min(w["best"])]]
+
+        a_subtree, a_link = Choice(tuple(scores), self._aliases), Choice(tuple(links))
+        label = "Cost-complexity of the best candidate"
         return [
             *(self._node_step(node) for node in nodes if not self.criterion.numeric),
             *chain(*map(self._subtree_steps, scores, self.subtrees)),
-            Step(
-                "best",
-                "Best candidate",
-                Choice(tuple(scores), self._aliases),
-                lambda w: w.apply(LEAST, least, scores),
-                "final",
-                "The choice",
-            ),
-            Step(
-                "best_score",
-                "Cost-complexity of the best candidate",
-                self._cost,
-                lambda w: w[scores[min(w["best"])]],
-                None,
-                "The choice",
-            ),
+            least_of("best", "Best candidate", a_subtree, scores, section="The choice"),
+            Step("best_score", label, self._cost, best_score, None, "The choice"),
             *(self._link_step(node) for node in nodes if node.children),
-            Step(
-                "weakest",
-                "Weakest link",
-                Choice(tuple(links)),
-                lambda w: w.apply(LEAST, least, links),
-                "final",
-                "The weakest link",
-                group="links",
-            ),
+            least_of("weakest", "Weakest link", a_link, links, section=_LINKS, group="links"),
         ]
 
     def path(self) -> Iterator[tuple[Solution, list[str]]]:

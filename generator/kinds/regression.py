@@ -16,7 +16,7 @@ from generator.engine.steps import Step
 from generator.errors import InputError
 from generator.figures.blocks import Block
 from generator.kinds.shared.columns import CUT_CONVENTION, among_cuts
-from generator.kinds.shared.figures import Figure, exact, printed
+from generator.kinds.shared.decimals import Signed, exact, printed
 from generator.kinds.shared.recorded import RecordsProblem, draw_levels
 from generator.kinds.shared.scored import pitfall
 from generator.text.wording import listed
@@ -41,7 +41,7 @@ class RegressionProblem(RecordsProblem, frozen=True, kw_only=True, tag="regressi
 
     @classmethod
     def given(cls, keys: Mapping[str, Any]) -> Self:
-        few = Annotated[list[Figure], Meta(min_length=2, max_length=30)]
+        few = Annotated[list[Signed], Meta(min_length=2, max_length=30)]
         x, y, cuts = (convert(keys.get(name, ()), few) for name in cls.given_keys)
         records = Records((numeric_column("x", map(exact, x)),), numeric_column("y", map(exact, y)))
         return cls(records=records, cuts=tuple(cuts))
@@ -98,18 +98,12 @@ class RegressionProblem(RecordsProblem, frozen=True, kw_only=True, tag="regressi
 
     def steps(self) -> list[Step]:
         scorer, rows = self.scorer, self.records.rows
-
-        def cut_steps(place: Place, cut: float) -> list[Step]:
-            left, right = self.records.attributes[0].by_cut(rows, cut)
-            return scorer.split_steps(
-                lambda w: [left, right], {"left": left, "right": right}, place
-            )
-
         steps, places = scorer.node_steps(lambda w: rows, rows), {}
         for name, cut in zip(self._names, self.cuts, strict=True):
             section = f"Split {name}: {self._rule(cut)}"
             place = Place(prefix=f"{name}.", name=name, section=section, row=name, detail="key")
-            steps += cut_steps(place, cut)
+            sides = self.records.attributes[0].by_cut(rows, cut)
+            steps += scorer.fixed_steps(sides, ("left", "right"), place)
             places[name] = place, 2
         ranked = scorer.ranking(places)
         among = among_cuts(self.records.attributes[0], dict(zip(places, self.cuts, strict=True)))

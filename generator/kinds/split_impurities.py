@@ -15,7 +15,7 @@ from generator.engine.solution import Solution
 from generator.engine.steps import Mistake, Step
 from generator.errors import InputError
 from generator.figures.blocks import Block, Table
-from generator.kinds.shared.figures import Amount, Size, printed, worked
+from generator.kinds.shared.decimals import Amount, Size, printed, worked
 from generator.kinds.shared.scored import ScoredProblem, pitfall
 from generator.kinds.shared.split_draws import draw_candidates
 from generator.text.wording import capital
@@ -89,9 +89,8 @@ class ImpuritiesProblem(ScoredProblem, frozen=True, kw_only=True, tag="split/imp
                     step, answer=answer, formula=lambda w: worked(w, value), ask=None, apart=False
                 )
             if step.id in ("A.after", "A.gain") and isinstance(step.answer, Quantity):
-                return structs.replace(
-                    step, answer=structs.replace(step.answer, high=most, as_fraction=False)
-                )
+                answer = structs.replace(step.answer, high=most, as_fraction=False)
+                return structs.replace(step, answer=answer)
             return step
 
         steps = [

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from generator.engine.answers import Choice, Quantity
 from generator.engine.steps import Number, Step, Work
 from generator.text.wording import capital
-from generator.trees.counting import COUNT, counted
-from generator.trees.criterion import Criterion, Node, NodeOf, Place
+from generator.trees.counting import COUNT, as_counted
+from generator.trees.criterion import Criterion, Node, NodeOf, NodesOf, Place
 from generator.trees.nodes import Counts
 from generator.trees.roles import CHOOSE, GAIN, WEIGHT, Children, Drop, Ranking, Share
 
@@ -25,14 +25,16 @@ class Scorer:
         """`sizes` are those of each candidate's children."""
 
         def read(w: Work) -> Node:
-            return counted(w, place.prefix, [node(w)], sizes)[0] if COUNT in w.heeded else node(w)
+            if COUNT not in w.heeded:
+                return node(w)
+            return as_counted(w, place.prefix, [node(w)], sizes)[0]
 
         own = node if self.criterion.numeric else read
         return self.criterion.node_steps(place, 0, own, self.whole, note)
 
     def candidate_steps(
         self,
-        nodes: Callable[[Work], Sequence[Node]],
+        nodes: NodesOf,
         place: Place,
         notes: Sequence[str],
         parent: Place = PARENT,
@@ -49,7 +51,7 @@ class Scorer:
         before = f"{parent.prefix}parent"
 
         def read(w: Work) -> Sequence[Node]:
-            return counted(w, place.prefix, nodes(w)) if COUNT in w.heeded else nodes(w)
+            return as_counted(w, place.prefix, nodes(w)) if COUNT in w.heeded else nodes(w)
 
         children = nodes if tallied or criterion.numeric else read
 
@@ -71,18 +73,18 @@ class Scorer:
             at = Children(sizes, [w[s] for s in weights], [w[s] for s in impurities])
             return criterion.combine(w, at)
 
-        column = f"{capital(criterion.noun)} after"
+        column, fall = f"{capital(criterion.noun)} after", capital(criterion.gain_noun)
         after = place.step(
             "after", f"{column} {{name}}", answer, combine, ask="key", apart=True, column=column
         )
         gain = place.step(
             "gain",
-            f"{capital(criterion.gain_noun)} for {{name}}",
+            f"{fall} for {{name}}",
             Quantity(0, answer.high, carries_zero=False, as_fraction=answer.as_fraction),
             lambda w: w.apply(GAIN, _decrease, Drop(w[before], w[after.id])),
             ask="final",
             apart=True,
-            column=capital(criterion.gain_noun),
+            column=fall,
         )
         return [
             *(step for index in range(many) for step in child_steps(index)),
