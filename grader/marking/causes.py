@@ -11,10 +11,12 @@ from generator.engine.answers import Quantity
 from generator.engine.precision import Precision, is_plain
 from generator.engine.slips import EARLY_ROUNDING, is_digit_slip
 from generator.engine.solution import Solution
+from generator.engine.steps import Variant
 from grader.marking.findings import Finding, Fit, Found, Lead, Route, given_values
 from grader.typed.readings import Figure
 
-MOST_NAMED = 3
+_MOST_NAMED = 3
+_FITS = get_args(Fit)
 
 
 def weighed(solution: Solution, found: Found, precision: Precision) -> dict[str, Finding]:
@@ -33,11 +35,12 @@ def weighed(solution: Solution, found: Found, precision: Precision) -> dict[str,
 class _Evidence:
     def __init__(self, solution: Solution, found: Found, precision: Precision) -> None:
         self._solution, self._found, self._precision = solution, found, precision
+        self._objected: dict[Variant | None, int] = {None: 0}
 
     def settle(self, step: str) -> Finding:
         finding = self._found[step]
         best: dict[str, Lead] = {}
-        for lead in sorted(finding.leads, key=lambda lead: get_args(Fit).index(lead.fit)):
+        for lead in sorted(finding.leads, key=lambda lead: _FITS.index(lead.fit)):
             best.setdefault(lead.mistake.id, lead)
         leads = list(best.values())
         ranks: list[tuple[object, ...]] = [()]
@@ -51,9 +54,9 @@ class _Evidence:
         # Beside an asserted cause stand only those that explain as much.
         rivals = [i for i in order if not certain or ranks[i][:-1] == ranks[order[0]][:-1]]
         named = {leads[i].mistake.id: leads[i] for i in rivals}
-        for lead in () if certain or len(named) >= MOST_NAMED else finding.slips():
+        for lead in () if certain or len(named) >= _MOST_NAMED else finding.slips():
             named.setdefault(lead.mistake.id, lead)
-        return structs.replace(finding, leads=(*named.values(),)[:MOST_NAMED], certain=certain)
+        return structs.replace(finding, leads=(*named.values(),)[:_MOST_NAMED], certain=certain)
 
     def _rank(self, step: str, lead: Lead) -> tuple[object, ...]:
         """Lower for a cause that explains more of the student's answers."""
@@ -92,8 +95,8 @@ class _Evidence:
     def _objections(self, lead: Lead) -> int:
         """How many sound answers the mistake would have changed, had it been made there too."""
         solution, variant = self._solution, lead.route.variant
-        if variant is None:
-            return 0
+        if variant in self._objected:
+            return self._objected[variant]
         count = 0
         for step, known, sound in self._sound_answers:
             made = Route(known, variant).value(solution, step)
@@ -101,6 +104,7 @@ class _Evidence:
                 count += abs(made - sound) > 2 * self._precision.margin
             else:
                 count += made != sound
+        self._objected[variant] = count
         return count
 
     @cached_property

@@ -14,7 +14,7 @@ _PART = "There is a tie, and you named only part of it."
 def judge_choice(claim: Claim, own: OwnValues) -> Finding:
     solution, step, answer = claim.solution, claim.step, claim.answer
     key = solution.key(step)
-    routes = [Route(known) for known in own.mixes()] or [KEY]
+    routes = [Route(known) for known in own.mixes] or [KEY]
     outcomes = [key if route is KEY else route.value(solution, step) for route in routes]
     theirs = [(r, o) for r, o in zip(routes, outcomes, strict=True) if o is not None]
     backing = _Backing(claim, own)

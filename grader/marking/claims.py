@@ -1,6 +1,7 @@
 """Holds what a student gave against a value that it might be."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 from itertools import combinations
 from typing import Any
 
@@ -18,6 +19,11 @@ _MOST_DRIFT = 50
 _USUAL_DRIFT = 5
 
 
+def usual_hands(places: int) -> tuple[Hand, Hand]:
+    """Most people round every intermediate, or all but the minor ones."""
+    return Hand(places), Hand(places, "major")
+
+
 class Claim:
     def __init__(
         self,
@@ -31,7 +37,7 @@ class Claim:
         """It is `rough` if the student gives all their numbers to few places."""
         self.rough = rough
         self.solution, self.step, self.said, self.precision = solution, step, said, precision
-        self.answer = solution.steps[step].answer
+        self.answer, self._margin = solution.steps[step].answer, precision.margin
         self.value: Any = (
             as_worked(solution, step, said.value) if isinstance(said, Figure) else said
         )
@@ -47,9 +53,10 @@ class Claim:
             return self.matches(KEY, solution.key(step))
         if self.exact:
             return self.figure.value == solution.fraction(step)
-        if abs(self.value - solution.values[step]) + solution.near < self.precision.margin:
-            return True
-        return self._is_within(KEY, float(abs(self.figure.value - solution.key(step))))
+        gap = abs(self.value - solution.values[step])
+        if abs(gap - self._margin) <= solution.near:  # too close for the quick values to call
+            gap = float(abs(self.figure.value - solution.key(step)))
+        return self._is_within(KEY, gap)
 
     def matches(self, route: Route, value: Any) -> bool:
         """Whether it is within the tolerance of a value, or of its working to the places asked."""
@@ -62,17 +69,24 @@ class Claim:
         return self._is_within(route, abs(self.value - value))
 
     def _is_within(self, route: Route, gap: float) -> bool:
-        margin, places = self.precision.margin + DUST, self.precision.working_places
-        drift = _MOST_DRIFT if route.variant is None else 2 * _USUAL_DRIFT
-        if gap <= margin or gap > margin + drift * self._unit(places):
-            return gap <= margin
-        for hand in (Hand(places), Hand(places, "major")):
+        margin = self._margin + DUST
+        if gap <= margin:
+            return True
+        places, unit = self._working
+        if gap > margin + (_MOST_DRIFT if route.variant is None else 2 * _USUAL_DRIFT) * unit:
+            return False
+        for hand in usual_hands(places):
             result = self._by_hand(route, hand)[0]
             if result is not None and abs(self.value - result) <= margin:
                 return True
         # Only sound working is worth the search through every other way to round.
-        near = route.variant is None and gap <= margin + _USUAL_DRIFT * self._unit(places)
+        near = route.variant is None and gap <= margin + _USUAL_DRIFT * unit
         return near and self.rounded_by(route, self.partial_hands(route, places)) is not None
+
+    @cached_property
+    def _working(self) -> tuple[int, float]:
+        """The places to which honest work is done, and a unit of the last."""
+        return self.precision.working_places, self._unit(self.precision.working_places)
 
     def _unit(self, places: int) -> float:
         return self.answer.scale / 10.0**places
@@ -82,7 +96,7 @@ class Claim:
         places, half = self.precision.working_places, 0.5 / 10**self.precision.places
         if self.figure is None or self.exact or abs(self.value - value) <= half + DUST:
             return True
-        return self.rounded_by(route, iter((Hand(places), Hand(places, "major")))) is not None
+        return self.rounded_by(route, usual_hands(places)) is not None
 
     def rounds(self, value: Any, places: int, *, cut: bool = False) -> bool:
         return same(self.value, rounded(value, places, cut=cut))
@@ -96,16 +110,16 @@ class Claim:
         for size in range(1, len(sorts) + 1):
             yield from (Hand(places, some, cut) for some in combinations(sorts, size))
 
-    def rounded_by(self, route: Route, hands: Iterator[Hand]) -> tuple[Hand, list[str]] | None:
+    def rounded_by(self, route: Route, hands: Iterable[Hand]) -> tuple[Hand, list[str]] | None:
         """The first hand whose result this is, and the sorts of intermediate that it changed."""
         typed = self.figure.places if self.figure else None
         for hand in hands:
             result, work = self._by_hand(route, hand)
-            ends = {hand.places, self.precision.places, max(typed or 0, hand.places)}
             if result is None or not work.changed:
                 continue
+            ends = {hand.places, self.precision.places, max(typed or 0, hand.places)}
             # The commonest way of all is allowed the tolerance, as an answer to four places is.
-            slack = self.precision.margin if (hand.places, hand.rounds) == (2, "major") else 0
+            slack = self._margin if (hand.places, hand.rounds) == (2, "major") else 0
             if abs(self.value - result) <= slack + DUST or any(
                 self.rounds(result, n, cut=hand.cut) for n in ends
             ):

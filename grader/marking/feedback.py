@@ -7,7 +7,7 @@ from msgspec import Struct
 from generator.engine.answers import Quantity
 from generator.engine.precision import WORKING_PLACES, decimal, differs, short_decimal
 from generator.engine.solution import Solution
-from generator.engine.steps import UNWORKABLE
+from generator.engine.steps import UNWORKABLE, Work
 from generator.engine.terms import Term, fraction, term
 from grader.marking.findings import Finding, Found, Route
 from grader.marking.leads import origin
@@ -49,7 +49,7 @@ def _cause(solution: Solution, step: str, found: Found) -> str:
     if finding.verdict == "blank":
         return "No answer was given."
     if finding.verdict == "carried" and not finding.ruled:
-        working = _worked(solution, step, finding.route, found)
+        working = _worked(solution, step, finding.route, finding.route.work(solution), found)
         return f"This follows from your own earlier answers{working}."
     if not finding.is_rounded:
         return finding.reason
@@ -68,8 +68,9 @@ def _mistake(solution: Solution, step: str, found: Found, right: str) -> Explana
     finding = found[step]
     route = finding.leads[0].route
     assert route.variant is not None
-    place, at = origin(solution, step, route)
-    working = _worked(solution, place, route, found)
+    mistaken = route.work(solution)
+    place, at = origin(solution, step, route, mistaken)
+    working = _worked(solution, place, route, mistaken, found)
     if finding.certain:
         cause = f"{route.variant.told.format(at=at)}{working}."
     else:
@@ -82,22 +83,21 @@ def _mistake(solution: Solution, step: str, found: Found, right: str) -> Explana
         others = any(route.variant.role in solution.trace.roles[s] for s in free - {place})
         where = f"in “{label}”, and in each step like it," if others else f"in “{label}”"
         cause += f" That error {where} {'leads' if finding.certain else 'would lead'} to {yours}."
-    sound = Route(route.known)
     advice = route.variant.fix.format(at=at)
-    remedy = f"{advice}{_worked(solution, place, sound, found)}."
+    remedy = f"{advice}{_worked(solution, place, route, solution.work(None, route.known), found)}."
     remedy = remedy if remedy.endswith(f" {solution.answer(step)}.") else f"{remedy} {right}"
     return Explanation(cause + _others(finding), remedy, f"{advice}.")
 
 
-def _worked(solution: Solution, step: str, route: Route, found: Found) -> str:
+def _worked(solution: Solution, step: str, route: Route, work: Work, found: Found) -> str:
     """ ": working = value" for a step along a route, or nothing where there is no working."""
-    work, known = route.work(solution), route.known or {}
+    known = route.known or {}
     typed = {
         earlier: as_read(finding.said)
         for earlier, finding in found.items()
         if earlier in known and isinstance(finding.said, Figure)
-        if known[earlier] == solution.real(finding.value)
         if differs(known[earlier], solution.values[earlier])
+        if known[earlier] == solution.real(finding.value)
     }
     try:
         working, value = solution.working(step, work, typed)[0], work[step]

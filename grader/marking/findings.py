@@ -1,7 +1,6 @@
 """What the marker finds at each step, and the student's own values that later steps build on."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
 from itertools import islice, product
 from typing import Any, Literal
 
@@ -144,17 +143,19 @@ class OwnValues:
             self.inputs: set[str] = set()
         else:
             self.inputs = {earlier for inputs in self.trace.inputs.values() for earlier in inputs}
-        self.read = [earlier for earlier in self.usable if earlier in self.inputs]
-
-    @property
-    def astray(self) -> bool:
-        """Whether some value that the step reads was not simply correct."""
-        return any(self.found[s].verdict != "correct" or self.found[s].ruled for s in self.read)
-
-    @property
-    def on_a_branch(self) -> bool:
-        """Whether the values read are right for the branch that the student chose."""
-        return all(self.found[s].verdict == "correct" or self.found[s].branch for s in self.read)
+        self._read = [earlier for earlier in self.usable if earlier in self.inputs]
+        read = [found[earlier] for earlier in self._read]
+        # Whether some value that the step reads was not simply correct.
+        self.astray = any(each.verdict != "correct" or each.ruled for each in read)
+        # Whether the values read are right for the branch that the student chose.
+        self.on_a_branch = all(each.verdict == "correct" or each.branch for each in read)
+        # The usable values, each as the exact value that it matched.
+        self.finest = self.usable | {
+            earlier: as_worked(solution, earlier, each.matched)
+            for earlier, each in zip(self._read, read, strict=True)
+            if each.matched is not None
+        }
+        self.mixes = list(self._mixes()) if read else []
 
     @property
     def settled(self) -> dict[str, Any]:
@@ -169,20 +170,9 @@ class OwnValues:
             if step in self.trace and (step in self.given or steps[step].answer.decides)
         }
 
-    @cached_property
-    def finest(self) -> dict[str, Any]:
-        """The usable values, each as the exact value that it matched."""
-        return self.usable | {
-            step: as_worked(self._solution, step, matched)
-            for step in self.read
-            if (matched := self.found[step].matched) is not None
-        }
-
-    def mixes(self) -> Iterator[Mapping[str, Any]]:
+    def _mixes(self) -> Iterator[dict[str, Any]]:
         """Each value as typed or as the exact value that it matched: a student may use either."""
-        if not self.read:
-            return
-        pairs = {step: (self.usable[step], self.finest[step]) for step in self.read}
+        pairs = {step: (self.usable[step], self.finest[step]) for step in self._read}
         both = {step: pair for step, pair in pairs.items() if differs(*pair)}
         yield self.usable
         if both:

@@ -1,24 +1,31 @@
 """The causes that fit one answer. None changes a step that the student gave."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
 from typing import Any
 
-from generator.engine.arithmetic import Hand, Traced
+from msgspec import Struct, structs
+
+from generator.engine.arithmetic import Traced
 from generator.engine.precision import differs, rounded, same
 from generator.engine.slips import DECIMAL_SLIP, DIGIT_SLIP, is_digit_slip
 from generator.engine.solution import Solution
-from generator.engine.steps import UNWORKABLE, Mistake
-from grader.marking.claims import Claim
+from generator.engine.steps import UNWORKABLE, Role, Work
+from grader.marking.claims import Claim, usual_hands
 from grader.marking.findings import Fit, Lead, OwnValues, Route
 
 _ROUNDED = 0.0101  # how far a number in typed working may lie from the value that it stands for
 _MOST_PARTS = 40
 _DIGITS = "Did you miswrite a digit? This is the right answer with one changed, or two exchanged."
 
-_Suspect = tuple[Mistake, Route, Any]
+
+class _Ground(Struct, frozen=True):
+    """Earlier values that a mistake may have been made from."""
+
+    right: Any  # what sound work gives from them
+    untouched: dict[Role[Any], dict[str, Any]]  # by role, the steps that a mistake in it leaves
 
 
 class Suspects:
@@ -27,29 +34,26 @@ class Suspects:
     def __init__(self, claim: Claim, own: OwnValues) -> None:
         self._claim, self._own = claim, own
         self._upstream, self._settled = own.trace.upstream_roles(), own.settled
-        self._grounds = [self._settled | dict(mix) for mix in own.mixes()] or [self._settled]
+        self._grounds = [self._ground(self._settled | mix) for mix in own.mixes or [{}]]
+        self._usual = self._made(self._grounds)
 
     @cached_property
-    def _usual(self) -> list[_Suspect]:
-        return [each for known in self._grounds for each in self._from(known, rare=False)]
+    def _rare(self) -> list[Lead]:
+        return self._made(self._grounds, rare=True)
 
     @cached_property
-    def _rare(self) -> list[_Suspect]:
-        return [each for known in self._grounds for each in self._from(known, rare=True)]
-
-    @cached_property
-    def _on_the_truth(self) -> list[_Suspect]:
+    def _on_the_truth(self) -> list[Lead]:
         """A student may have put an earlier error right without changing its box."""
         true = {step: self._claim.solution.values[step] for step in self._settled}
-        return list(self._from(true, rare=False)) if self._own.astray else []
+        return self._made([self._ground(true)]) if self._own.astray else []
 
-    def _from(self, known: Mapping[str, Any], *, rare: bool) -> Iterator[_Suspect]:
-        solution, step = self._claim.solution, self._claim.step
-        sound, upstream = solution.work(None, known), self._upstream
+    def _ground(self, known: Mapping[str, Any]) -> _Ground:
+        step, upstream = self._claim.step, self._upstream
+        sound = self._claim.solution.work(None, known)
         try:
             right = sound[step]
         except UNWORKABLE:
-            return
+            return _Ground(None, {})
         untouched = {
             role: {
                 s: value
@@ -58,26 +62,38 @@ class Suspects:
             }
             for role in upstream.get(step, ())
         }
-        for mistake in solution.mistakes:
-            for variant in mistake.variants:
-                if variant.role in untouched and variant.rare == rare:
-                    value = (route := Route(untouched[variant.role], variant)).value(solution, step)
-                    if value is not None and differs(value, right):
-                        yield mistake, route, value
+        return _Ground(right, untouched)
+
+    def _made(self, grounds: Iterable[_Ground], *, rare: bool = False) -> list[Lead]:
+        solution, step, made = self._claim.solution, self._claim.step, []
+        for ground in grounds:
+            for mistake in solution.mistakes:
+                for variant in mistake.variants:
+                    if variant.rare == rare and variant.role in ground.untouched:
+                        route = Route(ground.untouched[variant.role], variant)
+                        value = route.value(solution, step)
+                        if value is not None and differs(value, ground.right):
+                            made.append(Lead(mistake, "rough", route, value))
+        return made
 
     def matching(self) -> list[Lead]:
         """Those that give the answer, within the tolerance."""
         claim = self._claim
-        own = [each for each in self._usual if claim.matches(*each[1:])]
+
+        def among(leads: Iterable[Lead]) -> list[Lead]:
+            return [lead for lead in leads if claim.matches(lead.route, lead.value)]
+
+        leads = among(self._usual)
         # A rare one is no rival to the headline, which draws keep apart, or to a proven habit.
-        habits = {
-            f.leads[0].mistake for f in self._own.found.values() if f.leads and not f.leads[1:]
-        }
-        if not any(mistake.headline or mistake in habits for mistake, *_ in own):
-            own += [each for each in self._rare if claim.matches(*each[1:])]
-        if own:
-            return [self._lead(e, "exact" if claim.is_exactly(*e[1:]) else "rough") for e in own]
-        return [self._lead(e, "rough") for e in self._on_the_truth if claim.matches(*e[1:])]
+        habits = {f.leads[0].mistake for f in self._own.found.values() if len(f.leads) == 1}
+        if not any(lead.mistake.headline or lead.mistake in habits for lead in leads):
+            leads += among(self._rare)
+        if not leads:
+            return [self._fitted(lead, "rough") for lead in among(self._on_the_truth)]
+        return [
+            self._fitted(lead, "exact" if claim.is_exactly(lead.route, lead.value) else "rough")
+            for lead in leads
+        ]
 
     def rounded(self) -> list[Lead]:
         """Those that give the answer to the few places that it has."""
@@ -85,18 +101,16 @@ class Suspects:
         if claim.figure is None or claim.exact or claim.figure.places is None:
             return []
         places = max(2, claim.figure.places)
-        hands = Hand(places), Hand(places, "major")
 
-        def fits(route: Route, value: Any) -> bool:
-            if places == 2:
-                return claim.rounds(value, places)
-            near = places == 3 and claim.could_drift_from(value, places)
-            return claim.rounds(value, places) or bool(
-                near and claim.rounded_by(route, iter(hands))
+        def fits(lead: Lead) -> bool:
+            return claim.rounds(lead.value, places) or (
+                places == 3
+                and claim.could_drift_from(lead.value, places)
+                and claim.rounded_by(lead.route, usual_hands(places)) is not None
             )
 
         suspects = (*self._usual, *(self._rare if places > 2 else ()), *self._on_the_truth)
-        return [self._lead(each, "rough") for each in suspects if fits(*each[1:])]
+        return [self._fitted(lead, "rough") for lead in suspects if fits(lead)]
 
     def in_the_working(self) -> list[Lead]:
         """Those that typed working shows, on numbers of its own for steps that weren't asked."""
@@ -110,48 +124,43 @@ class Suspects:
         # With more than one of them astray, any working could be read as any formula.
         if not free or sum(not each for each in near) > (len(free) > 1) or len(free) > 4:
             return []
-        return [
-            Lead(mistake, "shown", route, value)
+        grounds = (
+            self._ground(settled | dict(zip(free, values, strict=True)))
             for values in product(*(each[:2] or parts for each in near))
-            for mistake, route, value in self._from(
-                settled | dict(zip(free, values, strict=True)), rare=False
-            )
-            if same(float(claim.value), float(value), 1e-9) and self._shows(route)
+        )
+        return [
+            structs.replace(lead, fit="shown")
+            for lead in self._made(grounds)
+            if same(float(claim.value), float(lead.value), 1e-9) and self._shows(lead.route)
         ]
 
-    def slips(self) -> list[Lead]:
-        claim, solution = self._claim, self._claim.solution
-        routes = [
-            (mistake, Route(self._grounds[0], variant))
-            for mistake in solution.mistakes
-            if mistake.nearby
-            for variant in mistake.nearby(self._own.trace.records)
-        ]
-        found = [
-            Lead(mistake, "slip", route, value, f"{route.variant.asked}?")
-            for mistake, route in routes
-            if route.variant
-            and claim.matches(route, value := route.value(solution, claim.step))
-            and claim.is_exactly(route, value)
-        ]
-        return found + _slips_of_the_pen(claim)
-
-    def _lead(self, suspect: _Suspect, fit: Fit) -> Lead:
-        mistake, route, value = suspect
-        return Lead(mistake, "shown" if self._shows(route) else fit, route, value)
+    def _fitted(self, lead: Lead, fit: Fit) -> Lead:
+        return structs.replace(lead, fit="shown" if self._shows(lead.route) else fit)
 
     def _shows(self, route: Route) -> bool:
         """Whether typed working has all the numbers that the mistake is made with."""
         claim = self._claim
         if claim.figure is None or not claim.figure.parts:
             return False
-        step, _ = origin(claim.solution, claim.step, route)
-        working = claim.solution.working(step, route.work(claim.solution))[0]
+        mistaken = route.work(claim.solution)
+        step, _ = origin(claim.solution, claim.step, route, mistaken)
+        working = claim.solution.working(step, mistaken)[0]
         needed = set(working.literals() if working is not None else ()) - {0, 1, 2}
         return bool(needed) and all(
             any(abs(number - abs(part)) <= _ROUNDED for part in claim.figure.parts)
             for number in needed
         )
+
+
+def slips(claim: Claim, own: OwnValues) -> list[Lead]:
+    """The slips, in reading the data or in writing the answer, that give every digit of it."""
+    solution, known, found = claim.solution, own.settled, []
+    for mistake in solution.mistakes:
+        for variant in mistake.nearby(own.trace.records) if mistake.nearby else ():
+            value = (route := Route(known, variant)).value(solution, claim.step)
+            if claim.matches(route, value) and claim.is_exactly(route, value):
+                found.append(Lead(mistake, "slip", route, value, f"{variant.asked}?"))
+    return found + _slips_of_the_pen(claim)
 
 
 def _slips_of_the_pen(claim: Claim) -> list[Lead]:
@@ -173,10 +182,11 @@ def _slips_of_the_pen(claim: Claim) -> list[Lead]:
     return found
 
 
-def origin(solution: Solution, step: str, route: Route) -> tuple[str, object]:
-    """The first step, on the way to this one, that a mistake changed, and its record there."""
-    assert route.variant is not None
-    mistaken = route.work(solution)
+def origin(solution: Solution, step: str, route: Route, mistaken: Work) -> tuple[str, object]:
+    """The first step, on the way to this one, that a mistake changed, and its record there.
+
+    `mistaken` is a new pass along the route, which the caller can then print from.
+    """
     mistaken[step]
     # The way back follows the choices that the mistake led to.
     chosen = {s: v for s, v in mistaken.items() if solution.steps[s].answer.decides and s != step}

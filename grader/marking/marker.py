@@ -89,7 +89,7 @@ def mark_problem(
             for step, text in answers.items()
         }
     marks = _marks(solution, answers, marking, rulings)
-    if _credit(marks) < len(marks) and (other := solution.problem.other_reading()):
+    if (other := solution.problem.other_reading()) and _credit(marks) < len(marks):
         problem, how = other
         theirs = _marks(Solution(problem, solution.places), answers, marking, rulings)
         if _credit(theirs) > _credit(marks):

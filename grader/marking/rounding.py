@@ -59,7 +59,8 @@ def _imprecise(claim: Claim, reason: str = "", leads: tuple[Lead, ...] = ()) -> 
 def _routes(claim: Claim, own: OwnValues) -> Iterator[tuple[Route, float]]:
     # A gain that rounding has wiped out is no half of an answer.
     if claim.value or not zero_shows_no_work(claim.answer):
-        for route in (KEY, *map(Route, own.mixes())):
+        yield KEY, claim.solution.values[claim.step]  # which it is already known not to match
+        for route in map(Route, own.mixes):
             value = route.value(claim.solution, claim.step)
             if value is not None and not claim.matches(route, value):
                 yield route, value

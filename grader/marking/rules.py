@@ -10,7 +10,7 @@ from generator.engine.solution import Solution
 from generator.settings import Marking
 from grader.marking.claims import Claim
 from grader.marking.findings import Finding, Found, OwnValues, is_one_out
-from grader.marking.leads import Suspects
+from grader.marking.leads import slips
 
 GROUP_RULE = (
     "A count, a choice or a 0 could be a guess, so it earns credit only if the answers that go "
@@ -25,8 +25,8 @@ def with_rounding_charged_once(found: Found) -> dict[str, Finding]:
         # A lone value that an odd way of rounding gives is rather a slip that was made twice.
         made = {f.leads[0].mistake.id for f in found.values() if f.verdict == "mistake" and f.leads}
         lone = found[rounded[0]]
-        if slips := tuple(x for x in lone.leads if x.fit == "slip" and x.mistake.id in made):
-            return {**found, rounded[0]: Finding("mistake", lone.said, leads=slips)}
+        if repeated := tuple(x for x in lone.leads if x.fit == "slip" and x.mistake.id in made):
+            return {**found, rounded[0]: Finding("mistake", lone.said, leads=repeated)}
     return dict(found) | {step: structs.replace(found[step], forgiven=True) for step in rounded[1:]}
 
 
@@ -42,7 +42,7 @@ def with_miscounts_named(solution: Solution, found: Found, marking: Marking) -> 
             ):
                 assert finding.said is not None
                 own = OwnValues(solution, step, {}, trusting=False)
-                leads = Suspects(Claim(solution, step, finding.said, marking), own).slips()[:1]
+                leads = slips(Claim(solution, step, finding.said, marking), own)[:1]
                 asked = [structs.replace(lead, question="Did you miscount?") for lead in leads]
                 done[step] = (
                     Finding("mistake", finding.said, leads=tuple(asked)) if asked else finding

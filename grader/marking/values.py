@@ -1,6 +1,7 @@
 """The verdict on a step whose answer is worked out: the first that fits, in order."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from msgspec import structs
 
@@ -9,7 +10,7 @@ from generator.engine.precision import WORKING_PLACES, same, short_decimal
 from generator.settings import Verdict
 from grader.marking.claims import Claim
 from grader.marking.findings import Finding, Lead, OwnValues, Route, zero_shows_no_work
-from grader.marking.leads import Suspects
+from grader.marking.leads import Suspects, slips
 from grader.marking.rounding import NEAR, Rounding
 
 _FOLLOWS = "This follows from your own earlier answers, but"
@@ -36,7 +37,7 @@ def _carried(claim: Claim, own: OwnValues) -> Finding | None:
     if no_zero and not claim.value:
         return None
     sound = (None, *claim.solution.problem.sound_variants())
-    routes = [Route(known, variant) for known in own.mixes() if not rough for variant in sound]
+    routes = [Route(known, variant) for known in own.mixes if not rough for variant in sound]
     # Counts that were misread once are misread in every step that uses them.
     misread = [
         Route(own.usable, lead.route.variant)
@@ -101,16 +102,15 @@ def _explained(claim: Claim, own: OwnValues) -> Finding | None:
         if imprecise:
             return structs.replace(imprecise, leads=(*imprecise.leads, *matching))
     if leads := matching or suspects.in_the_working() or suspects.rounded():
-        return _mistaken(claim, leads, suspects)
-    slips = suspects.slips() if claim.figure else []
+        return _mistaken(claim, leads, partial(slips, claim, own) if claim.figure else list)
+    leads = slips(claim, own) if claim.figure else []
     if decimal and not rounds and (imprecise := rounding.odd()):
-        return structs.replace(imprecise, leads=(*imprecise.leads, *slips))
-    return _mistaken(claim, slips) if slips else None
+        return structs.replace(imprecise, leads=(*imprecise.leads, *leads))
+    return _mistaken(claim, leads, list) if leads else None
 
 
-def _mistaken(claim: Claim, leads: Sequence[Lead], suspects: Suspects | None = None) -> Finding:
-    slips = suspects.slips if suspects and claim.figure else list
-    return Finding("mistake", claim.said, leads[0].value, leads=tuple(leads), slips=slips)
+def _mistaken(claim: Claim, leads: Sequence[Lead], more: Callable[[], list[Lead]]) -> Finding:
+    return Finding("mistake", claim.said, leads[0].value, leads=tuple(leads), slips=more)
 
 
 def _wrong(claim: Claim) -> Finding:

@@ -1,6 +1,7 @@
 """What a typed answer can turn out to be."""
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
@@ -27,4 +28,9 @@ class Figure(Struct, frozen=True, gc=False):
         """Decimal places without trailing zeros, or None if the decimal runs on."""
         if isinstance(self.value, float):
             return None
-        return next((n for n in range(13) if 10**n % self.value.denominator == 0), None)
+        return _places(self.value.denominator)
+
+
+@lru_cache(maxsize=4096)
+def _places(denominator: int) -> int | None:
+    return next((n for n in range(13) if 10**n % denominator == 0), None)
