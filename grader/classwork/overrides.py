@@ -18,7 +18,7 @@ from grader.classwork.shifts import SHIFT, Shift, read_shift
 from grader.intake.columns import plain, squeezed
 from grader.intake.submissions import PAGE, Item, Submission
 from grader.intake.times import is_after, read_deadline, read_times
-from grader.marking.marker import Ruling
+from grader.marking.verdicts import Ruling
 
 VERDICTS = [each for each in get_args(Verdict) if each not in ("unmarked", "marked")]
 EXTENSION = "extension"

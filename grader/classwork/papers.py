@@ -24,7 +24,8 @@ from grader.intake.columns import squeezed
 from grader.intake.mangled import date_readings, lost_its_comma
 from grader.intake.submissions import Item
 from grader.marking.causes import borne_out, counted_cause
-from grader.marking.marker import Mark, Ruling, mark_problem
+from grader.marking.marker import Mark, mark_problem
+from grader.marking.verdicts import Ruling
 from grader.scans.readings import stands_alone
 from grader.typed.readings import Figure
 

@@ -16,7 +16,7 @@ from grader.classwork.scripts import Script, Sorted
 from grader.classwork.shifts import Shift
 from grader.intake.columns import described, squeezed
 from grader.intake.submissions import Item
-from grader.marking.marker import Ruling
+from grader.marking.verdicts import Ruling
 from grader.typed.readings import LONGEST_ANSWER
 
 Effect = TypeVar("Effect", Ruling, Adjustment, Shift)

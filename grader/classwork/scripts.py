@@ -19,7 +19,7 @@ from grader.classwork.identity import Directory
 from grader.classwork.overrides import EXTENSION, Overrides
 from grader.intake.columns import described, squeezed
 from grader.intake.submissions import Intake, Item, Submission
-from grader.marking.marker import Ruling
+from grader.marking.verdicts import Ruling
 from grader.scans.readings import DOUBLED
 
 

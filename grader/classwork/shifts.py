@@ -14,6 +14,7 @@ from generator.settings import Marking
 from grader.intake.columns import squeezed
 from grader.intake.submissions import Submission
 from grader.marking.claims import Claim
+from grader.marking.findings import is_accounted_for
 from grader.marking.marker import Mark, mark_problem
 from grader.typed.options import chosen_option
 from grader.typed.reader import read
@@ -64,7 +65,9 @@ def find_shift(
     marking: Marking,
 ) -> Shift | None:
     """The repair after which most of the moved answers make sense, and many more than did."""
-    puzzling = sum(mark.verdict != "blank" and not _is_sound(mark) for mark in marks.values())
+    puzzling = sum(
+        mark.verdict != "blank" and not is_accounted_for(mark) for mark in marks.values()
+    )
     if not submission.from_cells or puzzling < _FEWEST_GAINED - 1:
         return None
     ids = {str(step): step for step in marks}
@@ -81,11 +84,11 @@ def find_shift(
             names = {step: str(StepId(number, step)) for step in solution.problem.asked}
             given = {step: answers.get(name, "") for step, name in names.items()}
             marked = mark_problem(solution, given, marking)
-            found |= {names[step] for step, mark in marked.items() if _is_sound(mark)}
+            found |= {names[step] for step, mark in marked.items() if is_accounted_for(mark)}
         return found
 
     right = {name for name, step in ids.items() if marks[step].verdict == "correct"}
-    before = sum(map(_is_sound, marks.values()))
+    before = sum(map(is_accounted_for, marks.values()))
     # Letters alone line up by chance far more often than numbers do.
     numeric = any(isinstance(mark.said, Figure) and mark.answer[1:] for mark in marks.values())
     best, most = None, before + (_FEWEST_GAINED if numeric else _FEWEST_LETTERS) - 1
@@ -110,10 +113,6 @@ def _candidates(
     gained = dict(zip(reversed(steps), accumulate(gains), strict=True))
     starts = sorted(gained, key=lambda step: -gained[step])[:_MOST_STARTS]
     return [Shift(way, step) for step in starts if gained[step] >= _FEWEST_KEYS]
-
-
-def _is_sound(mark: Mark) -> bool:
-    return mark.certain or mark.verdict in ("correct", "carried", "imprecise")
 
 
 def _is_key(solution: Solution, step: str, text: str, marking: Marking) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 from generator.engine.answers import Choice
 from grader.marking.claims import Claim
 from grader.marking.findings import KEY, Finding, Lead, OwnValues, Route, is_empty
-from grader.marking.values import LIMIT
+from grader.marking.values import FOLLOWS, LIMIT, NOT_RIGHT
 from grader.typed.names import TIE
 
 _PART = "There is a tie, and you named only part of it."
@@ -58,9 +58,9 @@ def judge_choice(claim: Claim, own: OwnValues) -> Finding:
                     leads.append(Lead(mistake, "shown" if shown else "exact", route))
     if leads:
         return Finding("mistake", said, value, leads=tuple(leads), branch=backing.holds)
-    reason = "This is not right."
+    reason = NOT_RIGHT
     if own.given.keys() & own.trace.inputs.get(step, ()) and _follows_from_all(claim, own):
-        reason = f"This follows from your own earlier answers, but {_why_not(claim, own)}"
+        reason = f"{FOLLOWS} {_why_not(claim, own)}"
     return Finding("wrong", said, reason=reason, branch=backing.holds)
 
 

@@ -46,6 +46,7 @@ class Claim:
         )
         # A fraction can't be exact about an irrational value, so there it is a decimal.
         self.exact = isinstance(said, Figure) and said.exact and solution.fraction(step) is not None
+        self.is_decimal = self.figure is not None and not self.exact
 
     def is_key(self) -> bool:
         solution, step = self.solution, self.step
@@ -94,7 +95,7 @@ class Claim:
     def is_exactly(self, route: Route, value: Any) -> bool:
         """Whether a value that it matches gives every digit of it, with or without rounding."""
         places, half = self.precision.working_places, 0.5 / 10**self.precision.places
-        if self.figure is None or self.exact or abs(self.value - value) <= half + DUST:
+        if not self.is_decimal or abs(self.value - value) <= half + DUST:
             return True
         return self.rounded_by(route, usual_hands(places)) is not None
 

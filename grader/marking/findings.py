@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice, product
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
@@ -83,6 +83,18 @@ class Finding(Struct, frozen=True):
 
 
 Found = Mapping[str, Finding]
+
+
+class _Judged(Protocol):
+    @property
+    def verdict(self) -> Verdict: ...
+    @property
+    def certain(self) -> bool: ...
+
+
+def is_accounted_for(answer: _Judged) -> bool:
+    """Whether a finding, or its mark, is sound work or has an asserted cause."""
+    return answer.certain or answer.verdict in ("correct", "carried", "imprecise")
 
 
 def is_one_out(solution: Solution, step: str, finding: Finding) -> bool:

@@ -9,7 +9,7 @@ from generator.engine.answers import Quantity
 from generator.engine.solution import Solution
 from generator.settings import Marking
 from grader.marking.claims import Claim
-from grader.marking.findings import Finding, Found, OwnValues, is_one_out
+from grader.marking.findings import Finding, Found, OwnValues, is_accounted_for, is_one_out
 from grader.marking.leads import slips
 
 GROUP_RULE = (
@@ -35,18 +35,13 @@ def with_miscounts_named(solution: Solution, found: Found, marking: Marking) -> 
     done = dict(found)
     if any(finding.verdict == "carried" for finding in found.values()):
         for step, finding in found.items():
-            if (
-                finding.verdict == "wrong"
-                and not finding.ruled
-                and is_one_out(solution, step, finding)
-            ):
+            unexplained = finding.verdict == "wrong" and not finding.ruled
+            if unexplained and is_one_out(solution, step, finding):
                 assert finding.said is not None
                 own = OwnValues(solution, step, {}, trusting=False)
-                leads = slips(Claim(solution, step, finding.said, marking), own)[:1]
-                asked = [structs.replace(lead, question="Did you miscount?") for lead in leads]
-                done[step] = (
-                    Finding("mistake", finding.said, leads=tuple(asked)) if asked else finding
-                )
+                if leads := slips(Claim(solution, step, finding.said, marking), own):
+                    asked = structs.replace(leads[0], question="Did you miscount?")
+                    done[step] = Finding("mistake", finding.said, leads=(asked,))
     return done
 
 
@@ -65,12 +60,10 @@ def with_guesses_unpaid(solution: Solution, found: Found) -> dict[str, Finding]:
     numbers = {step for step in found if isinstance(solution.steps[step].answer, Quantity)}
     zeros = {step for step in numbers if found[step].value == 0}
     unpaid: set[str] = set()
-    for group in (
-        *groups_of(solution, found),
-        None,
-    ):  # a 0 is weighed against the whole problem too
+    # A 0 is weighed against the whole problem too.
+    for group in (*groups_of(solution, found), None):
         steps = set(group or found)
-        sound = {step for step in steps if _is_accounted_for(found[step])}
+        sound = {step for step in steps if is_accounted_for(found[step])}
         if not (
             sound & (numbers - zeros) or _most(steps, sound, 1) or _most(steps - numbers, sound, 3)
         ):
@@ -84,7 +77,3 @@ def with_guesses_unpaid(solution: Solution, found: Found) -> dict[str, Finding]:
 
 def _most(steps: set[str], sound: set[str], fewest: int) -> bool:
     return len(steps) >= fewest and len(steps & sound) >= _MOST_OF_A_GROUP * len(steps)
-
-
-def _is_accounted_for(finding: Finding) -> bool:
-    return finding.certain or finding.verdict in ("correct", "carried", "imprecise")

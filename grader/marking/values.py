@@ -13,13 +13,14 @@ from grader.marking.findings import Finding, Lead, OwnValues, Route, zero_shows_
 from grader.marking.leads import Suspects, slips
 from grader.marking.rounding import NEAR, Rounding
 
-_FOLLOWS = "This follows from your own earlier answers, but"
+NOT_RIGHT = "This is not right."
+FOLLOWS = "This follows from your own earlier answers, but"
 LIMIT = (
     "more than one of your numbers is wrong with no known cause, and then none of those is "
     "followed through."
 )
-_NO_ZERO = f"{_FOLLOWS} a 0 takes no working, so neither it nor what uses it is carried."
-_IMPOSSIBLE = f"{_FOLLOWS} nothing is carried from an impossible value with no known cause."
+_NO_ZERO = f"{FOLLOWS} a 0 takes no working, so neither it nor what uses it is carried."
+_IMPOSSIBLE = f"{FOLLOWS} nothing is carried from an impossible value with no known cause."
 
 
 def judge_value(claim: Claim, own_values: Callable[[], OwnValues]) -> Finding:
@@ -62,26 +63,20 @@ def _blocked(claim: Claim, own: OwnValues) -> Finding | None:
     astray = [s for s in own.given if s in own.inputs and own.found[s].verdict != "correct"]
     unused = [step for step in astray if step not in own.usable]
     zero = zero_shows_no_work(claim.answer) and not claim.value
-    if not (unused or (zero and astray)) or not claim.matches(
-        route, route.value(solution, claim.step)
-    ):
+    denied = unused or (zero and astray)
+    if not (denied and claim.matches(route, route.value(solution, claim.step))):
         return None
     if zero and all(own.found[step].is_rounded for step in astray):
         return Finding(
             "imprecise", claim.said, 0, reason="Your rounded numbers leave nothing here."
         )
-    if (
-        not zero
-        and claim.figure
-        and not claim.exact
-        and (imprecise := Rounding(claim, own).plain())
-    ):
+    if not zero and claim.is_decimal and (imprecise := Rounding(claim, own).plain()):
         return imprecise
     wrong = [step for step in unused if own.found[step].verdict == "wrong" and own.given[step]]
     if not all(solution.steps[step].answer.possible(own.given[step]) for step in wrong):
         return Finding("wrong", claim.said, reason=_IMPOSSIBLE)
     if wrong and not zero:
-        return Finding("wrong", claim.said, reason=f"{_FOLLOWS} {LIMIT}")
+        return Finding("wrong", claim.said, reason=f"{FOLLOWS} {LIMIT}")
     causes = [step for step, finding in own.found.items() if finding.verdict == "mistake"]
     causes.sort(key=lambda step: step in astray)
     if causes:
@@ -91,11 +86,11 @@ def _blocked(claim: Claim, own: OwnValues) -> Finding | None:
 
 def _explained(claim: Claim, own: OwnValues) -> Finding | None:
     suspects, rounding = Suspects(claim, own), Rounding(claim, own)
-    matching, decimal = suspects.matching(), claim.figure is not None and not claim.exact
+    matching = suspects.matching()
     rounds = claim.rough or any(finding.is_rounded for finding in own.found.values())
     # A mistake outranks rounding, unless the student rounds all their work or it is a rare one,
     # from which no draw keeps the key apart.
-    if decimal and (rounds or all(lead.is_rare for lead in matching)):
+    if claim.is_decimal and (rounds or all(lead.is_rare for lead in matching)):
         imprecise = rounding.plain()
         if not imprecise and rounds and not matching:
             imprecise = rounding.odd()
@@ -104,7 +99,7 @@ def _explained(claim: Claim, own: OwnValues) -> Finding | None:
     if leads := matching or suspects.in_the_working() or suspects.rounded():
         return _mistaken(claim, leads, partial(slips, claim, own) if claim.figure else list)
     leads = slips(claim, own) if claim.figure else []
-    if decimal and not rounds and (imprecise := rounding.odd()):
+    if claim.is_decimal and not rounds and (imprecise := rounding.odd()):
         return structs.replace(imprecise, leads=(*imprecise.leads, *leads))
     return _mistaken(claim, leads, list) if leads else None
 
@@ -114,7 +109,7 @@ def _mistaken(claim: Claim, leads: Sequence[Lead], more: Callable[[], list[Lead]
 
 
 def _wrong(claim: Claim) -> Finding:
-    answer, reason = claim.answer, "This is not right."
+    answer, reason = claim.answer, NOT_RIGHT
     if isinstance(answer, Quantity) and not answer.possible(claim.value):
         side, bound = ("less", answer.low) if claim.value < answer.low else ("more", answer.high)
         reason = f"This can't be {side} than {short_decimal(float(bound), 4)}."

@@ -42,7 +42,7 @@ _OPERATIVE = re.compile(
 )
 
 
-class Reading(Struct, frozen=True):
+class Conventions(Struct, frozen=True):
     """What the question settles about how a number is meant."""
 
     log: str = "2"  # the base of a bare "log"
@@ -50,11 +50,11 @@ class Reading(Struct, frozen=True):
     large: bool = False  # the answer could be in the thousands
 
 
-PLAINLY = Reading()
+PLAINLY = Conventions()
 
 
 @lru_cache(maxsize=10_000)
-def read_number(text: str, how: Reading = PLAINLY) -> Figure:
+def read_number(text: str, how: Conventions = PLAINLY) -> Figure:
     """Read visible text."""
     # Nearly every answer is one of these two, which need no grammar.
     if found := _DECIMAL.fullmatch(text):
@@ -82,7 +82,7 @@ def read_number(text: str, how: Reading = PLAINLY) -> Figure:
     return _one([each for link in values for each in _figures(link, how)], how)
 
 
-def _twice(text: str, how: Reading) -> Figure | None:
+def _twice(text: str, how: Conventions) -> Figure | None:
     """A fraction and its own decimal, side by side, are one value and no hedge."""
     if found := _SIDE_BY_SIDE.fullmatch(text):
         parts = [part for part in found.groups() if part]
@@ -106,7 +106,7 @@ def _is_label(link: str) -> bool:
     )
 
 
-def _figures(link: str, how: Reading) -> list[Figure]:
+def _figures(link: str, how: Conventions) -> list[Figure]:
     """One link of a chain: a value, or a value and the same again in brackets."""
     link = _without_words(link)
     if re.fullmatch(r"\d*[.,]\d*\(\d+\)", link):
@@ -151,7 +151,7 @@ def _shape(text: str) -> str:
     return "fraction" if _LONE_FRACTION.fullmatch(text) or _MIXED.fullmatch(text) else "working"
 
 
-def _figure(text: str, how: Reading) -> Figure:
+def _figure(text: str, how: Conventions) -> Figure:
     from grader.typed.working import evaluate
 
     if how.large and (grouped := _THOUSANDS.search(text)):
@@ -174,7 +174,7 @@ def _unmixed(mixed: re.Match[str]) -> str:
     return f"({whole}+{top}/{bottom})" if int(top) < int(bottom) else mixed[0]
 
 
-def _agree(a: Figure, b: Figure, how: Reading) -> bool:
+def _agree(a: Figure, b: Figure, how: Conventions) -> bool:
     if a.exact and b.exact:
         return a.value == b.value
     return abs(float(a.value - b.value)) <= how.agree + DUST or _rounds_to(a, b) or _rounds_to(b, a)
@@ -187,7 +187,7 @@ def _rounds_to(fine: Figure, rough: Figure) -> bool:
     return any(same(rounded(fine.value, places, cut=cut), rough.value) for cut in (False, True))
 
 
-def _one(figures: list[Figure], how: Reading) -> Figure:
+def _one(figures: list[Figure], how: Conventions) -> Figure:
     """The value of a chain: its most exact link, provided that all agree."""
     if not all(_agree(a, b, how) for a, b in combinations(figures, 2)):
         raise Unreadable("It gives values that disagree with each other.")

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from generator.engine.answers import Answer, Choice, Count, Cut, Members, Names
 from grader.typed.names import read_names
-from grader.typed.numbers import PLAINLY, Reading, read_number
+from grader.typed.numbers import PLAINLY, Conventions, read_number
 from grader.typed.readings import LONGEST_ANSWER, Figure, Unreadable
 from grader.typed.spelling import visible
 
@@ -17,7 +17,7 @@ _BETWEEN = re.compile(r"(?:(?:the )?midpoint |halfway |anywhere )?between (.+) a
 
 
 def read(
-    text: str, answer: Answer, how: Reading = PLAINLY, order: tuple[str, ...] = ()
+    text: str, answer: Answer, how: Conventions = PLAINLY, order: tuple[str, ...] = ()
 ) -> Figure | Names | None:
     """What was given, or None if nothing was. Raises `Unreadable`."""
     if len(text) > LONGEST_ANSWER:
@@ -33,7 +33,7 @@ def read(
     if share and answer.high == int(share[2]):
         text = share[1]
     large = isinstance(answer, Count) or answer.high >= 1000
-    return read_number(text, Reading(how.log, how.agree, large))
+    return read_number(text, Conventions(how.log, how.agree, large))
 
 
 def _threshold(text: str, answer: Cut) -> Figure:
@@ -41,7 +41,7 @@ def _threshold(text: str, answer: Cut) -> Figure:
     values = answer.values
 
     def number(part: str) -> Figure:
-        return read_number(part.strip(), Reading(large=values[-1] >= 1000))
+        return read_number(part.strip(), Conventions(large=values[-1] >= 1000))
 
     def above(index: int) -> Figure:
         return Figure(

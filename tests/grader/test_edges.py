@@ -6,7 +6,8 @@ import pytest
 
 import splitgain
 from grader.marking.causes import borne_out
-from grader.marking.marker import Ruling, mark_problem
+from grader.marking.marker import mark_problem
+from grader.marking.verdicts import Ruling
 from tests.grader.test_diagnosis import PAIR, SPLIT, Marking, drawn, last, marked, right
 
 TIED = ["(2,0) (3,3)", "(3,3) (2,0)", "(3,1) (2,2)"]  # gains of 3/32, 3/32 and 1/32
