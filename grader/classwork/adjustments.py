@@ -1,7 +1,7 @@
 """Changes to a score that judge no answer: late work, a question's own mark, excusal, credit."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -16,6 +16,11 @@ LATE, BONUS, ABSENT = "late", "bonus", "absent"
 # A "floor" is the least that everyone gets for a step or a question.
 Kind = Literal["late", "bonus", "mark", "floor", "excused", "zero"]
 Points = tuple[float, float]  # earned, and out of
+
+
+def total_of(points: Iterable[Points]) -> Points:
+    earned, worth = map(sum, zip((0, 0), *points, strict=True))
+    return earned, worth
 
 
 class Adjustment(Struct, frozen=True, gc=False):
@@ -84,7 +89,7 @@ def adjusted(steps: Mapping[StepId, Points], adjustments: Sequence[Adjustment]) 
         if not each.step and (number := each.question) in questions:
             questions[number] = floored(each, f"Q{number}", questions[number])
 
-    earned, worth = map(sum, zip((0, 0), *questions.values(), strict=True))
+    earned, worth = total_of(questions.values())
     extra: float = 0
     for each in of("bonus"):
         extra += (gain := min(each.points + each.share * worth, worth - earned - extra))

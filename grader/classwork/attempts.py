@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from generator.assignment import Assignment
 from generator.errors import InputError
 from grader.classwork.adjustments import LATE
-from grader.intake.submissions import Item, Submission
+from grader.intake.submissions import JOIN, Item, Submission
 from grader.intake.times import WEEKS_APART, is_after, time_from
 
 MERGED = "merged"  # as a ruling: each step's latest answer, from whichever attempt
@@ -43,7 +43,7 @@ def choose_attempt(
     return Chosen(
         structs.replace(
             picks[0],
-            source=" + ".join(pick.source for pick in picks),
+            source=JOIN.join(pick.source for pick in picks),
             answers={step: text for pick in picks for step, text in pick.answers.items()},
             version=next((pick.version for pick in picks if pick.version), ""),
         ),
@@ -138,7 +138,7 @@ def _merged(attempts: Sequence[Submission]) -> Submission:
     answers = {step: "" for each in attempts for step in each.answers}
     for each in reversed(newest_first):
         answers |= {step: each.answers[step] for step in _answered(each)}
-    source = " + ".join(each.source for each in newest_first)
+    source = JOIN.join(each.source for each in newest_first)
     return structs.replace(newest_first[0], answers=answers, source=source)
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 from generator.assignment import Assignment
 from grader.intake.submissions import HANDWRITTEN, PAGE, Item, Submission
-from grader.marking.marker import Mark
 from grader.scans import readings
 from grader.scans.readings import BoxReading
 
@@ -18,7 +17,7 @@ _SPOILT = (
     readings.DOUBLED,
 )
 _UNEXPLAINED = "It earns no full mark and is no known mistake, so it may be misread."
-_AWAITED = "Your instructor has yet to check how this was read."
+AWAITED = "Your instructor has yet to check how this was read."
 
 
 def query(student: str, step: str, submission: Submission) -> Item:
@@ -28,16 +27,9 @@ def query(student: str, step: str, submission: Submission) -> Item:
     return Item(student, step, reason, answer, source, (), HANDWRITTEN, proposals, box.picture)
 
 
-def held(mark: Mark) -> Mark:
-    """No cause is named, and no mark is called lost, on a reading that is in doubt."""
-    if mark.credit == 1:
-        return mark
-    return Mark("unmarked", (), False, mark.credit, mark.answer, None, _AWAITED, "", "")
-
-
 def handwriting_of(chosen: Submission, attempts: Sequence[Submission]) -> dict[str, BoxReading]:
     """The boxes from which the answers that count were read, in whichever attempt."""
-    counted = [each for each in attempts if each.source in chosen.source.split(" + ")]
+    counted = [each for each in attempts if each.source in chosen.sources]
     return {
         step: box
         for each in counted

@@ -1,6 +1,5 @@
 """Marks one student's whole script."""
 
-import re
 import zlib
 from collections.abc import Collection, Sequence
 from functools import cache
@@ -11,22 +10,18 @@ import msgspec
 from msgspec import Struct, structs
 
 from generator.assignment import Person
-from generator.engine.answers import Answer, Members, Prose
 from generator.engine.precision import tidy
 from generator.engine.solution import Solution
 from generator.engine.steps import StepId
 from generator.settings import Marking, Verdict
-from grader.classwork.adjustments import adjusted
-from grader.classwork.handwriting import held, query
+from grader.classwork.adjustments import Points, adjusted, total_of
+from grader.classwork.questions import Marked, mark_question
 from grader.classwork.scripts import Script
 from grader.classwork.shifts import SHIFT, Shift, find_shift
 from grader.intake.columns import squeezed
-from grader.intake.mangled import date_readings, lost_its_comma
 from grader.intake.submissions import Item
 from grader.marking.causes import borne_out, counted_cause
-from grader.marking.marker import Mark, mark_problem
-from grader.marking.verdicts import Ruling
-from grader.scans.readings import stands_alone
+from grader.marking.marker import Mark
 from grader.typed.readings import Figure
 
 
@@ -43,9 +38,7 @@ class Paper(Struct, frozen=True):
 
     person: Person
     version: str
-    questions: dict[
-        int, tuple[float, float]
-    ]  # points earned, and out of; none if voided or excused
+    questions: dict[int, Points]  # none for one that is voided or excused
     outcomes: tuple[Outcome, ...]  # for the steps that aren't voided, in order
     unexplained: dict[StepId, float]  # the wrong numbers that no mistake explains, by step
     review: list[Item]
@@ -69,7 +62,7 @@ class Paper(Struct, frozen=True):
 
     @property
     def percent(self) -> float | None:
-        earned, worth = map(sum, zip((0, 0), *self.questions.values(), strict=True))
+        earned, worth = total_of(self.questions.values())
         return tidy(100 * (earned + self.extra) / worth) if worth else None
 
     def scaled_to(self, out_of: float) -> float | None:
@@ -94,30 +87,22 @@ class Paper(Struct, frozen=True):
         return msgspec.json.decode(self.to_json(), type=dict[str, Any])
 
 
-class _Marked(Struct):
-    student: str
-    marks: dict[StepId, Mark] = {}
-    review: list[Item] = []
-    notes: list[Item] = []
-
-
 _outcome = cache(Outcome)
 _NOT_JUDGED = Outcome("unmarked", "", 0)
-_NUMBER = re.compile(r"[-−–]?(?:\d*[.,])?\d+(?:/\d+)?")
 _OUT_OF_PLACE = "This may be under the wrong step, so your instructor will look at it."
 
 
 def mark_script(
     script: Script, solutions: Sequence[Solution], marking: Marking, voided: Collection[int]
 ) -> tuple[Paper, dict[StepId, Mark]]:
-    marked, adjustments = _Marked(script.person.key), script.adjustments
+    marked, adjustments = Marked(), script.adjustments
     excused = {each.question for each in adjustments if each.kind == "excused"}
     marks, order = marked.marks, list[StepId]()
     for number, solution in enumerate(solutions, 1):
         if number not in voided:
             order += (steps := [StepId(number, step) for step in solution.problem.asked])
             if number not in excused:
-                _mark_question(marked, script, steps, solution, marking)
+                mark_question(marked, script, steps, solution, marking)
     in_doubt = not (script.realigned or SHIFT in script.seen or script.submission.handwriting)
     if in_doubt and (shift := find_shift(script.submission, solutions, marks, marking)):
         _hold_back(marked, script, shift)
@@ -161,98 +146,20 @@ def mark_script(
     return paper, marks
 
 
-def _hold_back(paper: _Marked, script: Script, shift: Shift) -> None:
+def _hold_back(marked: Marked, script: Script, shift: Shift) -> None:
     """One item stands for all the answers of a shifted row, and none of them is diagnosed."""
     submission, columns = script.submission, list(script.submission.answers)
     moved = set(columns[columns.index(shift.start) :])
-    for step, mark in paper.marks.items():
-        if str(step) in moved and mark.credit < 1 and str(step) not in script.rulings:
-            paper.marks[step] = Mark(
-                "unmarked", (), False, mark.credit, mark.answer, None, _OUT_OF_PLACE, "", ""
-            )
+    for step, mark in marked.marks.items():
+        if str(step) in moved and str(step) not in script.rulings:
+            marked.marks[step] = mark.held(_OUT_OF_PLACE)
     side = "right" if shift.way == "left" else "left"
     reason = (
         f"The row seems shifted by one cell: from {shift.start} on, its answers lie one cell too "
         f"far to the {side}. To move them back, put “{shift}” in read_as."
     )
     quoted, proposals = shift.quoted(submission), (str(shift),)
-    paper.review = [
-        Item(paper.student, SHIFT, reason, quoted, submission.source, proposals=proposals),
-        *(item for item in paper.review if item.step not in moved),
+    marked.review = [
+        Item(script.person.key, SHIFT, reason, quoted, submission.source, proposals=proposals),
+        *(item for item in marked.review if item.step not in moved),
     ]
-
-
-def _mark_question(
-    paper: _Marked, script: Script, steps: Sequence[StepId], solution: Solution, marking: Marking
-) -> None:
-    submission = script.submission
-    answers, rulings, doubts, dates = {}, {}, {}, {}
-    ids = {each.step: each for each in steps}
-    for step, name in zip(ids, map(str, steps), strict=True):
-        text = answers[step] = submission.answers.get(name, "")
-        if name in script.rulings:
-            rulings[step] = script.rulings[name]
-        answer = solution.steps[step].answer
-        as_typed = isinstance(answer, Prose) or _is_decided(rulings.get(step), reading=True)
-        if submission.from_cells and not as_typed:
-            recovered, doubt = _unmangled(text, answer)
-            if recovered:
-                dates[step], answers[step] = text, recovered
-            elif doubt:
-                doubts[step] = doubt
-
-    for step, mark in mark_problem(solution, answers, marking, rulings).items():
-        name = str(ids[step])
-        box, is_prose = submission.handwriting.get(name), mark.verdict in ("unmarked", "marked")
-        checked = _is_decided(rulings.get(step), reading=True) or squeezed(name) in script.seen
-        if box and not (is_prose or checked or stands_alone(box, mark)):
-            paper.review.append(query(paper.student, name, submission))
-            mark = held(mark)
-        elif step in dates:
-            note = f"A spreadsheet turned this into a date; it was read as {mark.answer}."
-            paper.notes.append(Item(paper.student, name, note, dates[step], submission.source))
-            mark = structs.replace(mark, remedy=f"{mark.remedy} {note}".strip())
-        elif step in doubts or (
-            mark.verdict == "unreadable" and not _is_decided(rulings.get(step))
-        ):
-            reason = doubts.get(step, mark.cause)
-            item = Item(paper.student, name, reason, mark.answer, submission.source)
-            maybe = _readings(mark.answer, solution.steps[step].answer)
-            paper.review.append(structs.replace(item, proposals=maybe))
-        elif mark.verdict == "unmarked":  # even if it is blank, since it may be on paper
-            worth = tidy(marking.points_for(ids[step]))
-            reason = f"Mark this written answer: give it points, from 0 to {worth}."
-            item = Item(paper.student, name, reason, submission.recorded(name), submission.source)
-            paper.review.append(structs.replace(item, picture=box.picture if box else b""))
-        paper.marks[ids[step]] = mark
-
-
-def _readings(text: str, answer: Answer) -> tuple[str, ...]:
-    """What a doubtful answer may mean, by the step's range and never by its key."""
-    if (dates := date_readings(text, answer)) is not None:
-        return tuple(dates)
-    if lost_its_comma(text, answer):
-        return (f"0.{text}",)
-    if isinstance(answer, Members):
-        return tuple(name for name in answer.names if name in re.findall(r"\w+", text))
-    return tuple(dict.fromkeys(each for each in _NUMBER.findall(text) if each != text))[:3]
-
-
-def _is_decided(ruling: Ruling | None, *, reading: bool = False) -> bool:
-    if ruling is None:
-        return False
-    return (
-        ruling.verdict is not None or ruling.credit is not None or (reading and bool(ruling.answer))
-    )
-
-
-def _unmangled(text: str, answer: Answer) -> tuple[str, str]:
-    """What was typed before a spreadsheet changed it, or else why that is in doubt."""
-    readings = date_readings(text, answer)
-    if readings is None:
-        comma = lost_its_comma(text, answer)
-        return "", "A spreadsheet may have dropped a decimal comma from this." if comma else ""
-    if len(readings) == 1:
-        return readings[0], ""
-    maybe = f" It may have been {' or '.join(readings)}." if readings else ""
-    return "", f"A spreadsheet seems to have turned this into a date.{maybe}"

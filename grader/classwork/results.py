@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from generator.assignment import Version
+from grader.classwork.adjustments import ABSENT
 from grader.classwork.copying import Resemblance
 from grader.classwork.identity import Directory
 from grader.classwork.overrides import Overrides
@@ -54,7 +55,7 @@ def pending(papers: Sequence[Paper], review: Sequence[Item]) -> list[str]:
     directory = Directory([paper.person for paper in papers] if review else [])
     found = {item.student for item in review}
     for item in review:
-        unsure = item.student not in keys and item.step != "absent"
+        unsure = item.student not in keys and item.step != ABSENT
         for person in item.concerns or [described(item.student)] * unsure:
             fits, near = (set(), set()) if person.key in keys else directory.find(person)
             found |= {person.key, *(papers[place].student for place in fits or near)}

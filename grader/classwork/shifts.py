@@ -65,9 +65,7 @@ def find_shift(
     marking: Marking,
 ) -> Shift | None:
     """The repair after which most of the moved answers make sense, and many more than did."""
-    puzzling = sum(
-        mark.verdict != "blank" and not is_accounted_for(mark) for mark in marks.values()
-    )
+    puzzling = sum(m.verdict != "blank" and not is_accounted_for(m) for m in marks.values())
     if not submission.from_cells or puzzling < _FEWEST_GAINED - 1:
         return None
     ids = {str(step): step for step in marks}

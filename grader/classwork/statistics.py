@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 from generator.catalogue import CATALOGUE
 from generator.engine.precision import tidy
 from generator.engine.steps import Mistake
+from grader.classwork.adjustments import total_of
 from grader.classwork.papers import Paper
 from grader.classwork.shifts import SHIFT
 
@@ -130,5 +131,5 @@ def question_statistics(papers: Sequence[Paper]) -> list[QuestionStatistics]:
 
 def _share_without(paper: Paper, numbers: set[int]) -> float:
     others = (points for number, points in paper.questions.items() if number not in numbers)
-    earned, worth = map(sum, zip((0, 0), *others, strict=True))
+    earned, worth = total_of(others)
     return round(earned / worth, 9) if worth else 0

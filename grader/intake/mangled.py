@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec import Struct
+
 from generator.engine.answers import Answer, Members, Quantity
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -13,10 +15,32 @@ _NUMERIC = re.compile(r"(\d\d?)([/.])(\d\d?)\2(\d{4}|\d\d)(?: 0?0:00(?::00)?)?")
 _CURRENT_YEARS = range(2020, 2040)
 
 
-def date_readings(text: str, answer: Answer) -> list[str] | None:
-    """What may have been typed to give this date, among possible answers. None if it is no date."""
+class Mangled(Struct, frozen=True):
+    readings: tuple[str, ...]  # what may have been typed
+    doubt: str = ""  # why a person must say which, unless there is no doubt
+
+    @property
+    def recovered(self) -> str:
+        return "" if self.doubt else self.readings[0]
+
+
+def mangled(text: str, answer: Answer) -> Mangled | None:
+    """None if there is no sign that a spreadsheet changed it."""
     if text.startswith("0.") or isinstance(answer, Members):
         return None
+    if (readings := _date_readings(text, answer)) is not None:
+        maybe = f" It may have been {' or '.join(readings)}." if readings else ""
+        doubt = f"A spreadsheet seems to have turned this into a date.{maybe}"
+        return Mangled(tuple(readings), "" if len(readings) == 1 else doubt)
+    # An English spreadsheet reads 0,125 as 125.
+    whole = 1 < len(text) < 12 and text.isdecimal()
+    if whole and isinstance(answer, Quantity) and not answer.possible(int(text)):
+        return Mangled((f"0.{text}",), "A spreadsheet may have dropped a decimal comma from this.")
+    return None
+
+
+def _date_readings(text: str, answer: Answer) -> list[str] | None:
+    """What may have been typed to give this date, among possible answers. None if it is no date."""
     if named := _NAMED.fullmatch(text):
         month = _MONTHS.index((named[2] or named[3]).lower()) + 1
         pair = month, int(named[1] or named[4])
@@ -41,13 +65,3 @@ def _typed_pair(first: int, second: int, year: int) -> tuple[int, int]:
     if year in _CURRENT_YEARS or 1 not in (first, second):
         return first, second
     return first * second, year % 100
-
-
-def lost_its_comma(text: str, answer: Answer) -> bool:
-    """An English spreadsheet reads 0,125 as 125."""
-    return (
-        isinstance(answer, Quantity)
-        and 1 < len(text) < 12
-        and text.isdecimal()
-        and not answer.possible(int(text))
-    )

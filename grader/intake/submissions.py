@@ -13,6 +13,7 @@ from grader.scans.readings import BoxReading
 # The topics of the items that come from scans.
 PAGE, HANDWRITTEN = "page", "handwritten"
 NO_ANSWER = "(blank)"
+JOIN = " + "  # between sources
 
 
 class Item(Struct, frozen=True):
@@ -59,6 +60,11 @@ class Submission(Struct, frozen=True, kw_only=True):
     handwriting: dict[str, BoxReading] = {}  # the boxes that its answers were read from
     head: bytes = b""  # a JPEG of the top of its first page
     signed_by_hand: bool = False  # so only a person can tell that the ID was read rightly
+
+    @property
+    def sources(self) -> list[str]:
+        """More than one, if it was put together from several attempts."""
+        return self.source.split(JOIN)
 
     # A decision records what it was made on, so that it lapses if something else is handed in.
     @property

@@ -85,12 +85,8 @@ def _reading(
     try:
         if problem.options and len(text) <= LONGEST_ANSWER:
             return read(chosen_option(text, problem.options, answer), answer)
-        said = read(
-            text,
-            answer,
-            Conventions(problem.log_base, marking.slack),
-            _order(solution, step, earlier),
-        )
+        how = Conventions(problem.log_base, marking.slack)
+        said = read(text, answer, how, _order(solution, step, earlier))
     except Unreadable as error:
         return error
     if isinstance(said, Figure) and marking.accept != "any":
