@@ -77,19 +77,16 @@ def read_decisions(data: bytes) -> list[Decision]:
     columns = ledger.columns
     if columns and not {"readas", "verdict", "credit", "points"} & set(columns):
         raise InputError("It needs a column for the decision: read_as, verdict, credit or points.")
-    places = [columns.get(squeezed(title)) for title in TITLES]
     strays = {title: index for title, index in columns.items() if title not in _COLUMNS}
-    found = []
     for number, row in ledger.rows:
-        stray = [title for title, index in strays.items() if cell(row, index)]
-        if stray or len(row) > len(ledger.titles):
-            with at_place(f"row {number}"):
-                if len(row) > len(ledger.titles):
-                    raise InputError("It has more cells than the header. Is a comma unquoted?")
-                raise unknown("column", stray[0], DECISIONS)
-        cells = (cell(row, index).removeprefix("'") for index in places)
-        found.append(Decision(**dict(zip(TITLES, cells, strict=True)), row=number))
-    return found
+        for title, index in strays.items():
+            if cell(row, index):
+                with at_place(f"row {number}"):
+                    raise unknown("column", title, DECISIONS)
+    return [
+        Decision(**dict(zip(TITLES, cells, strict=True)), row=number)
+        for number, cells in ledger.entries(TITLES)
+    ]
 
 
 def not_undone(rows: Sequence[Decision]) -> list[Decision]:

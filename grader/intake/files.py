@@ -3,20 +3,17 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
 from functools import partial
 from hashlib import file_digest
-from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from pathlib import Path
 
-from msgspec import structs
-
-from generator.assignment import MOST_STUDENTS, Assignment, CanvasUser, Person, is_version_id
-from generator.errors import InputError
+from generator.assignment import MOST_STUDENTS, Assignment, is_version_id
+from generator.errors import InputError, at_place
 from grader.intake.columns import squeezed
 from grader.intake.handouts import NoAnswers, read_filled_pdf, read_saved
 from grader.intake.sheets import read_answer_sheet
-from grader.intake.submissions import Intake, Item, ScanFile, Slot, Submission
+from grader.intake.submissions import Intake, Item, ScanFile, Submission
 from grader.intake.tables import (
     MOST_FILE_BYTES,
     MOST_UNZIPPED_BYTES,
@@ -26,21 +23,18 @@ from grader.intake.tables import (
     is_text,
     read_bytes,
     read_sheets,
+    suffix_of,
 )
+from grader.intake.uploads import upload_of, with_upload
 from grader.scans.readings import SUFFIXES
 
 # A file on disk is left there until it is needed, since a scan can be very large.
 Loader = Callable[[], bytes | Path]
 
 MOST_SCAN_BYTES = 4 * 2**30
-MOST_FILES = 3 * MOST_STUDENTS
+_MOST_FILES = 3 * MOST_STUDENTS
 _FEW = 2
 _DEEPEST_ZIP = 2  # an LMS's zip may hold a student's own
-_MOODLE = re.compile(r"(?:^|/)([^/]+?)_(\d+)_assignsubmission_")
-# name_[LATE_]user_attachment_file, or under anonymous grading [LATE_]anon_code_attachment_file.
-_CANVAS = re.compile(r"(?:^|/)([^/]*?)_((?i:late)_)?([1-9]\d*)_[1-9]\d+_([^/]+)$")
-_CANVAS_ANONYMOUS = re.compile(r"(?:^|/)(((?i:late)_)?anon_[^_/]+_\d+_)[^/]+$")
-_DATED = re.compile(r"_20\d\d(_\d\d?_\d\d?(?!\d)|\d{4}_\d{4,6}_)|_\d\d?_\d\d?_20\d\d(?!\d)")
 # What the product itself writes in an assignment's folder, which holds no student's answers.
 _OWN = re.compile(
     r"(handouts|graded|kept|replaced-\d+)/.*|solutions\.\w+|(assignment|checksums)\.json"
@@ -68,10 +62,6 @@ def is_scan(name: str, assignment: Assignment) -> bool:
     return bool(assignment.answer_sheet) and name.lower().endswith(SUFFIXES)
 
 
-def with_upload(submission: Submission, name: str) -> Submission:
-    return structs.replace(submission, **_upload(name)._asdict())
-
-
 def read_answer_file(path: Path) -> bytes:
     return read_bytes(
         path, MOST_UNZIPPED_BYTES if path.suffix.lower() == ".zip" else MOST_FILE_BYTES
@@ -86,8 +76,8 @@ def named_files(paths: Sequence[Path]) -> Iterator[tuple[str, Path]]:
         if not path.exists():
             raise InputError(f"{path}: There is no such file or folder.")
         inside = sorted(path.rglob("*")) if path.is_dir() else [path]
-        if len(inside) > MOST_FILES:
-            raise InputError(f"{path}: It holds more than the limit of {MOST_FILES:,} files.")
+        with at_place(path):
+            _check_count(inside)
         for file in inside:
             name = file.relative_to(path).as_posix() if path.is_dir() else file.name
             if file.is_dir() or file.resolve() in seen or (path.is_dir() and _CLUTTER.search(name)):
@@ -98,15 +88,6 @@ def named_files(paths: Sequence[Path]) -> Iterator[tuple[str, Path]]:
             seen.add(file.resolve())
             names.add(name)
             yield name, file
-
-
-class _Upload(NamedTuple):
-    """What a file's name says of its `Submission`."""
-
-    uploader: Person | None = None
-    hearsay: bool = False
-    late: bool = False
-    slot: Slot | None = None
 
 
 class _Collector:
@@ -121,7 +102,7 @@ class _Collector:
         self._unzipped = 0
 
     def take(self, name: str, load: Loader, depth: int = 0) -> None:
-        upload = _upload(name)
+        upload = upload_of(name)
         try:
             if name.lower().endswith(".zip"):
                 self._unzip(name, _contents(load), depth)
@@ -157,7 +138,7 @@ class _Collector:
             raise InputError(reason)
 
     def _read(self, name: str, load: Callable[[], bytes]) -> Intake:
-        suffix = PurePosixPath(name).suffix.lower()
+        suffix = suffix_of(name)
         if suffix == ".json":
             return Intake([read_saved(name, load(), self.steps)])
         if suffix == ".pdf":
@@ -168,9 +149,7 @@ class _Collector:
         if suffix not in TABLE_SUFFIXES:
             raise InputError("It is not a spreadsheet, a saved answers file, a PDF or a zip.")
         text = is_text(name, data := load())
-        sheets = {
-            title: rows for title, rows in read_sheets(name, data, self._encoding).items() if rows
-        }
+        sheets = read_sheets(name, data, self._encoding)
         intake, unread = Intake(), []
         for title, rows in sheets.items():
             source = f"{name}, sheet {title}" if len(sheets) > 1 else name
@@ -198,13 +177,17 @@ class _Collector:
             raise InputError(f"It is damaged, or not a zip: {error}.") from None
         check_unzipped(archive)
         members = [m for m in archive.infolist() if not m.is_dir()]
-        if len(members) > MOST_FILES:
-            raise InputError(f"It holds more than the limit of {MOST_FILES:,} files.")
+        _check_count(members)
         self._unzipped += sum(member.file_size for member in members) * depth
         check_size(self._unzipped, MOST_UNZIPPED_BYTES, "With the other inner zips, it is")
         for member in sorted(members, key=lambda member: member.filename):
             if not _CLUTTER.search(member.filename):
                 self.take(f"{name}/{member.filename}", partial(_unpack, archive, member), depth + 1)
+
+
+def _check_count(files: Sized) -> None:
+    if len(files) > _MOST_FILES:
+        raise InputError(f"It holds more than the limit of {_MOST_FILES:,} files.")
 
 
 def _contents(load: Loader) -> bytes:
@@ -231,21 +214,3 @@ def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
         return archive.read(member)
     except Exception as error:  # encrypted, corrupt, or compressed in a way that Python lacks
         raise InputError(f"It can't be unzipped: {error}.") from None
-
-
-def _upload(name: str) -> _Upload:
-    if moodle := _MOODLE.search(name):
-        # Under blind marking the name is one word, "Participant" in the site's language.
-        # Moodle finds the number after the first underscore.
-        slot = Slot("moodle", f"{moodle[1].replace('_', ' ')}_{moodle[2]}_assignsubmission_file_")
-        return _Upload(Person(name=moodle[1]), hearsay=" " not in moodle[1], slot=slot)
-    if anonymous := _CANVAS_ANONYMOUS.search(name):
-        return _Upload(late=bool(anonymous[2]), slot=Slot("canvas", anonymous[1]))
-    canvas = _CANVAS.search(name)
-    if canvas and canvas[1] != "anon" and (canvas[2] or not _DATED.match(name, canvas.end(1))):
-        person, late = Person(name=canvas[1], canvas=CanvasUser(canvas[3])), bool(canvas[2])
-        # Outside a zip, a sheet with numbers in its name may well be the instructor's.
-        loose = ".zip/" not in name.lower() and PurePosixPath(name).suffix in TABLE_SUFFIXES
-        prefix = name[canvas.start(1) : canvas.start(4)]
-        return _Upload(person, loose and not late, late, None if loose else Slot("canvas", prefix))
-    return _Upload()

@@ -2,16 +2,15 @@
 
 import csv
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
 from msgspec import Struct
 
 from generator.errors import InputError
 from grader.intake.columns import plain, squeezed
-from grader.intake.tables import Row, decoded, split_rows
+from grader.intake.tables import DELIMITERS, Row, cell, check_width, decoded, split_rows
 
-_DELIMITERS = ",;\t|"
 _MARK = "\ufeff"  # without which Excel garbles accents
 
 
@@ -26,6 +25,13 @@ class Ledger(Struct, frozen=True):
     @property
     def columns(self) -> dict[str, int]:
         return {squeezed(title): index for index, title in enumerate(self.titles)}
+
+    def entries(self, titles: Sequence[str]) -> Iterator[Row]:
+        """Each row's cells under these titles, less the ' that keeps one from being a formula."""
+        places = list(map(self.columns.get, map(squeezed, titles)))
+        for number, row in self.rows:
+            check_width(number, row, self.titles)
+            yield number, [cell(row, index).removeprefix("'") for index in places]
 
     def extended(self, titles: Sequence[str], entries: Sequence[Mapping[str, str]]) -> bytes:
         """The file with these rows at its end. It begins with the same bytes, if it can.
@@ -55,13 +61,13 @@ def read_ledger(data: bytes, titles: Sequence[str]) -> Ledger:
     """Its header is the first line that holds the second of `titles`."""
     text = _utf8(data) or (decoded(data) if data else "")
     for number, line in enumerate(_lines(text)):
-        for delimiter in _DELIMITERS:
+        for delimiter in DELIMITERS:
             if titles[1] in map(plain, _cells(line, delimiter)):
                 rows = split_rows(text, delimiter)
                 headers = (i for i, (_, row) in enumerate(rows) if titles[1] in map(plain, row))
                 if (start := next(headers, None)) is not None:
                     return Ledger(data, text, delimiter, number, rows[start][1], rows[start + 1 :])
-    if text.strip(f"{_DELIMITERS} \r\n"):
+    if text.strip(f"{DELIMITERS} \r\n"):
         raise InputError(f"It needs a header: {', '.join(titles)}.")
     return Ledger(data)
 

@@ -18,12 +18,17 @@ MOST_UNZIPPED_BYTES = 500 * 2**20
 MOST_CELLS = 5_000_000
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt", "")
 TABLE_SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xls", ".ods")
+DELIMITERS = ",;\t|"
 _WORKBOOKS = (b"\xd0\xcf\x11\xe0", b"PK")  # how their files begin
 _END = "end"
 _FENCE = re.compile(r"^```\w*(?=\r?$)", re.M)  # around what was pasted from a chat
 
 # A row's number in its file, and its cells. Empty rows are left out.
 Row = tuple[int, list[str]]
+
+
+def suffix_of(name: str) -> str:
+    return PurePath(name).suffix.lower()
 
 
 def read_bytes(path: Path, limit: int = MOST_FILE_BYTES) -> bytes:
@@ -61,28 +66,30 @@ def decoded(data: bytes, encoding: str | None = None) -> str:
 
 
 def read_sheets(name: str, data: bytes, encoding: str | None = None) -> dict[str, list[Row]]:
-    """The rows of each sheet, by its title. A text file has one, with no title."""
-    suffix = PurePath(name).suffix.lower()
+    """The rows of each sheet that has any, by its title. A text file has one, with no title."""
+    suffix = suffix_of(name)
     if suffix not in TABLE_SUFFIXES:
         raise InputError("It is not a CSV, xlsx, xls or ods file.")
     try:
         if is_text(name, data):
-            return {"": delimited(decoded(data, encoding))}
-        if suffix != ".xls":
-            check_unzipped(zipfile.ZipFile(io.BytesIO(data)))
-        return _excel(data) if suffix in (".xlsx", ".xlsm") else _other_workbook(data)
+            sheets = {"": delimited(decoded(data, encoding))}
+        else:
+            if suffix != ".xls":
+                check_unzipped(zipfile.ZipFile(io.BytesIO(data)))
+            sheets = _excel(data) if suffix in (".xlsx", ".xlsm") else _other_workbook(data)
     except InputError:
         raise
     except Exception as error:  # each library has its own ways to fail on a damaged file
         raise InputError(f"It is damaged, or not a {suffix or 'text'} file: {error}.") from None
+    return {title: rows for title, rows in sheets.items() if rows}
 
 
-def delimited(text: str, delimiters: str = ",;\t|") -> list[Row]:
+def delimited(text: str) -> list[Row]:
     import clevercsv
 
     text = _FENCE.sub("", text)
     sample = "\n".join(text[:200_000].splitlines()[:20])
-    dialect = clevercsv.Detector().detect(sample.replace("\0", ""), delimiters=list(delimiters))
+    dialect = clevercsv.Detector().detect(sample.replace("\0", ""), delimiters=list(DELIMITERS))
     return split_rows(text, (dialect and dialect.delimiter) or ",")
 
 
@@ -166,9 +173,14 @@ def _text(value: object) -> str:
 
 def is_text(name: str, data: bytes) -> bool:
     """In text, unlike a workbook, an unquoted separator shifts a row's cells."""
-    suffix = PurePath(name).suffix.lower()
+    suffix = suffix_of(name)
     # Blackboard gives that ending to tab-delimited text.
     return suffix in TEXT_SUFFIXES or (suffix == ".xls" and not data.startswith(_WORKBOOKS))
+
+
+def check_width(number: int, row: Sequence[str], titles: Sequence[str]) -> None:
+    if len(row) > len(titles):
+        raise InputError(f"Row {number} has more cells than the header. Is a comma unquoted?")
 
 
 def cell(row: Sequence[str], column: int | None) -> str:

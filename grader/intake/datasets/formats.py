@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Sequence
-from pathlib import PurePath
 
 from msgspec import Struct
 
 from generator.errors import InputError
-from grader.intake.tables import Row, decoded, delimited, is_text, numbered, read_sheets
+from grader.intake.tables import Row, decoded, delimited, is_text, numbered, read_sheets, suffix_of
 
 _TEXT_SUFFIXES = (".arff", ".md", ".markdown", ".data", ".dat")
 _ARFF = re.compile(r"^[ \t]*@relation\s", re.I | re.M)
@@ -24,7 +23,7 @@ def read_dataset(name: str, data: bytes, encoding: str | None, titles: Sequence[
 
     `titles` are kept whole where spaces part the cells.
     """
-    if not is_text(name, data) and PurePath(name).suffix.lower() not in _TEXT_SUFFIXES:
+    if not is_text(name, data) and suffix_of(name) not in _TEXT_SUFFIXES:
         return Dataset(list(read_sheets(name, data).values()))
     text = decoded(data, encoding)
     if _ARFF.search(text):

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from generator.errors import InputError, unknown
 from grader.intake.datasets.cells import Cells, are_numbers, is_number
-from grader.intake.tables import Row, cell, numbered
+from grader.intake.tables import Row, cell, check_width, numbered
 
 MOST_ROWS = 100_000
 MOST_COLUMNS = 100
@@ -132,5 +132,4 @@ def _check(grid: Grid) -> None:
         if titles.count(title) > 1:
             raise InputError(f"Two columns are named {title!r}.")
     for number, row in grid.body:
-        if len(row) > len(grid.titles):
-            raise InputError(f"Row {number} has more cells than the header. Is a comma unquoted?")
+        check_width(number, row, grid.titles)

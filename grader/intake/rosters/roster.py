@@ -10,7 +10,15 @@ from generator.text.wording import counted
 from grader.intake.columns import described, person_in, plain
 from grader.intake.rosters.layouts import layout_of
 from grader.intake.rosters.roles import header_of, roles_of, stated_roles
-from grader.intake.tables import Row, cell, encoding_of, is_text, read_bytes, read_sheets
+from grader.intake.tables import (
+    Row,
+    cell,
+    check_width,
+    encoding_of,
+    is_text,
+    read_bytes,
+    read_sheets,
+)
 
 # The whole of a row's name, where the row sums the class up.
 _SUMMARY = re.compile(
@@ -28,7 +36,7 @@ def read_roster(
         data = read_bytes(path)
         text = is_text(path.name, data)
         encoding = encoding or (encoding_of(data) if text else None)
-        sheets = {n: rows for n, rows in read_sheets(path.name, data, encoding).items() if rows}
+        sheets = read_sheets(path.name, data, encoding)
         if sum(map(len, sheets.values())) > MOST_STUDENTS + 20:
             raise InputError(f"It lists more than the limit of {MOST_STUDENTS:,} students.")
         # A workbook may have a sheet for each section.
@@ -65,8 +73,8 @@ def _students(
     roles = roles_of(titles, [row for _, row in body], layout, stated)
     found, passed = [], []
     for number, row in body:
-        if shiftable and titles and len(row) > len(titles):
-            raise InputError(f"Row {number} has more cells than the header. Is a comma unquoted?")
+        if shiftable and titles:
+            check_width(number, row, titles)
         person = person_in([text.removeprefix(layout.prefix) for text in row], roles)
         who = [plain(cell(row, index)) for index in sorted(roles.values())]
         words = " ".join(re.sub(r"\d", "", " ".join(who)).split())

@@ -9,9 +9,9 @@ from msgspec import structs
 
 from generator.answer_sheet import AnswerSheet
 from generator.assignment import Assignment
-from grader.intake.files import with_upload
-from grader.intake.paper import handed_in
+from grader.intake.scanned import handed_in
 from grader.intake.submissions import Intake, ScanFile
+from grader.intake.uploads import with_upload
 from grader.scans.readings import OtherPage, ReadPage
 from splitgain.runtime.checksums import READINGS
 from splitgain.runtime.progress import metered
