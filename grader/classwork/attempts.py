@@ -9,6 +9,7 @@ from msgspec import Struct, structs
 from generator.assignment import Assignment
 from generator.errors import InputError
 from grader.classwork.adjustments import LATE
+from grader.classwork.identity import folded
 from grader.intake.submissions import JOIN, Item, Submission
 from grader.intake.times import WEEKS_APART, is_after, time_from
 
@@ -27,8 +28,8 @@ def choose_attempt(
 ) -> Chosen:
     """`ruled` is the source of the attempt that the instructor picked, if they did."""
     attempts = [_near_due(attempt, assignment.due) for attempt in attempts]
-    known = [MERGED, *(each.source.casefold() for each in attempts)]
-    if ruled is not None and ruled.casefold() not in known:
+    known = [MERGED, *(folded(each.source) for each in attempts)]
+    if ruled is not None and folded(ruled) not in known:
         sources = "; ".join(attempt.source for attempt in attempts)
         raise InputError(f"overrides.csv: {student} has no attempt {ruled!r}, only: {sources}.")
     # Files that hold different steps are parts of the work, each with attempts of its own.
@@ -66,9 +67,9 @@ def _choose(
     student: str, attempts: Sequence[Submission], assignment: Assignment, ruled: str | None
 ) -> Chosen:
     review = []
-    if named := [each for each in attempts if each.source.casefold() == (ruled or "").casefold()]:
+    if named := [each for each in attempts if folded(each.source) == folded(ruled or "")]:
         chosen = named[0]
-    elif (ruled or "").casefold() == MERGED:
+    elif folded(ruled or "") == MERGED:
         chosen, attempts = _merged(attempts), []
     else:
         late = [attempt for attempt in attempts if _is_late(attempt, assignment)]

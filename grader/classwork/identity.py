@@ -11,7 +11,8 @@ from grader.intake.columns import NAMES_KEPT, plain
 
 
 @lru_cache(maxsize=NAMES_KEPT)
-def _exact(text: str) -> str:
+def folded(text: str) -> str:
+    """Whatever its case and spacing, and however its accents are encoded."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
@@ -32,7 +33,7 @@ def _letters(name: str) -> str:
 
 
 def _mailbox(address: str) -> str:
-    return _exact(address).partition("@")[0]
+    return folded(address).partition("@")[0]
 
 
 def same_name(a: str, b: str) -> bool:
@@ -46,7 +47,7 @@ def same_name(a: str, b: str) -> bool:
 @lru_cache(maxsize=NAMES_KEPT)
 def spelling_free(text: str) -> str:
     """The same for an ID with or without its zeros, and a name in any order."""
-    return _unpadded(text) or " ".join(sorted(_exact(text.replace(",", " ")).split()))
+    return _unpadded(text) or " ".join(sorted(folded(text.replace(",", " ")).split()))
 
 
 class Directory:
@@ -65,7 +66,7 @@ class Directory:
             login = person.canvas.login if person.canvas else ""
             known = person.key, person.id, person.email, person.name, person.username, login
             for text in filter(None, known):
-                self._exact[_exact(text)].add(index)
+                self._exact[folded(text)].add(index)
             for text in filter(None, (_unpadded(person.id), _unordered(person.name))):
                 self._loose[text].add(index)
             self._loose[_letters(person.name)].add(index)
@@ -74,7 +75,7 @@ class Directory:
             if person.email:
                 self._mailboxes[_mailbox(person.email)].add(index)
             elif username := person.username or login:
-                self._addressless[_exact(username)].add(index)
+                self._addressless[folded(username)].add(index)
         for index, person in enumerate(people):  # "ann" may be ann@..., or any other Ann
             for word in self._mailboxes.keys() & set(_unordered(person.name).split()):
                 self._mailboxes[word].add(index)
@@ -89,7 +90,7 @@ class Directory:
             yield set(), self._loose.get(_letters(name), set())
             name = ""
         for text in filter(None, (person.id, person.email, person.username, name)):
-            exact = self._exact.get(_exact(text), set())
+            exact = self._exact.get(folded(text), set())
             loose = exact | self._loose.get(_unpadded(text) or _unordered(text), set())
             by_part = self._addressless if "@" in text else self._mailboxes
             yield exact, loose or by_part.get(_mailbox(text), set())
@@ -111,6 +112,6 @@ class Directory:
 
     def _nearest(self, person: Person) -> Person | None:
         for text in filter(None, (person.id, person.email, person.name)):
-            for near in get_close_matches(_exact(text), self._exact, n=1, cutoff=0.8):
+            for near in get_close_matches(folded(text), self._exact, n=1, cutoff=0.8):
                 return self.people[min(self._exact[near])]
         return None

@@ -40,7 +40,9 @@ _OWN = re.compile(
     r"(handouts|graded|kept|replaced-\d+)/.*|solutions\.\w+|(assignment|checksums)\.json"
     r"|(overrides|entered|mail-merge)\.csv|form-questions\.txt|(all-versions|key)\.pdf"
 )
-_CLUTTER = re.compile(r"(?:^|/)(?:\.[^./]|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
+_CLUTTER = re.compile(
+    r"(?:^|[/\\])(?:\.[^./\\]|~\$|__MACOSX[/\\]|Icon\r$|(?i:thumbs\.db|desktop\.ini)$)"
+)
 
 
 def collect(
@@ -75,7 +77,8 @@ def named_files(paths: Sequence[Path]) -> Iterator[tuple[str, Path]]:
     for path in paths:
         if not path.exists():
             raise InputError(f"{path}: There is no such file or folder.")
-        inside = sorted(path.rglob("*")) if path.is_dir() else [path]
+        # The order can decide which attempt counts, and Windows would sort paths without case.
+        inside = sorted(path.rglob("*"), key=lambda file: file.parts) if path.is_dir() else [path]
         with at_place(path):
             _check_count(inside)
         for file in inside:
@@ -176,7 +179,7 @@ class _Collector:
         except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
             raise InputError(f"It is damaged, or not a zip: {error}.") from None
         check_unzipped(archive)
-        members = [m for m in archive.infolist() if not m.is_dir()]
+        members = [m for m in archive.infolist() if not m.filename.endswith(("/", "\\"))]
         _check_count(members)
         self._unzipped += sum(member.file_size for member in members) * depth
         check_size(self._unzipped, MOST_UNZIPPED_BYTES, "With the other inner zips, it is")

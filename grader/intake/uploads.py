@@ -1,7 +1,9 @@
 """What an LMS says of an upload in the name that it gives the file."""
 
 import re
+from contextlib import suppress
 from typing import NamedTuple
+from unicodedata import normalize
 
 from msgspec import structs
 
@@ -29,7 +31,15 @@ def with_upload(submission: Submission, name: str) -> Submission:
     return structs.replace(submission, **upload_of(name)._asdict())
 
 
+def _respelt(part: str) -> str:
+    """macOS parts accents from their letters, and doesn't tell a zip that its names are UTF-8."""
+    with suppress(UnicodeError):
+        part = part.encode("cp437").decode()
+    return normalize("NFC", part)
+
+
 def upload_of(name: str) -> Upload:
+    name = "/".join(map(_respelt, re.split(r"[/\\]", name)))  # a zip from Windows may have either
     if moodle := _MOODLE.search(name):
         # Under blind marking the name is one word, "Participant" in the site's language.
         # Moodle finds the number after the first underscore.

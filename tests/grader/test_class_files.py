@@ -418,7 +418,13 @@ def test_with_no_roster_signatures_that_half_agree_need_a_person(signatures, stu
 
 @pytest.mark.parametrize(
     "name",
-    ["makeup_2027_01_15.csv", "makeup_2027_11_15.csv", "quiz_3_45_b.csv", "x_15_11_2027.csv"],
+    [
+        "makeup_2027_01_15.csv",
+        "makeup_2027_11_15.csv",
+        "quiz_3_45_b.csv",
+        "QUIZ_3_45_B.CSV",
+        "x_15_11_2027.csv",
+    ],
 )
 def test_a_file_with_numbers_in_its_name_is_nobodys_upload(rows, name):
     assert graded(write_rows("s.csv", rows[1:]), write_rows(name, rows[:1])) == (CLEAN, [])
@@ -453,3 +459,37 @@ def test_a_user_name_matches_an_address_unless_it_is_another_students_name():
 def test_times_in_other_languages(rows, timely, late):
     table = [{"?": when} | row for when, row in zip((timely, timely, late), rows, strict=True)]
     assert graded(write_rows("s.csv", table)) == (CLEAN, [("9", "attempt")])
+
+
+@pytest.mark.parametrize(
+    "folder",
+    [
+        "Week 3\\José Müller",  # Windows PowerShell parts folders so
+        "Week 3/Jose\u0301 Mu\u0308ller",  # macOS keeps each accent apart from its letter
+    ],
+)
+@pytest.mark.parametrize("flagged", [True, False])
+def test_an_lms_download_zipped_again_on_another_system(folder, flagged):
+    splitgain.worksheet("a", count=1, seed=1)
+    (version,) = versions("a")
+    path, sep = saved("one.json", version, sheet(version)), folder[6]
+    # macOS writes names in UTF-8 without the flag that says so, which zipfile won't do.
+    stand_in = folder if flagged else "x" * len(folder.encode())
+    with zipfile.ZipFile("z.zip", "w") as archive:
+        archive.write(path, f"{stand_in}_51_assignsubmission_file_{sep}answers.json")
+        for clutter in ("", ".DS_Store", "Desktop.ini", "Icon\r"):
+            archive.writestr(f"Week 3{sep}{clutter}", "")
+    Path("z.zip").write_bytes(
+        Path("z.zip").read_bytes().replace(stand_in.encode(), folder.encode())
+    )
+    results = splitgain.grade("a", "z.zip")
+    assert [(paper.student, paper.percent) for paper in results.papers] == [("José Müller", 100)]
+    assert not results.review
+
+
+def test_an_attempt_is_picked_by_a_name_that_macos_stores_decomposed(rows):
+    right = write_rows("Jose\u0301.csv", rows[:1])
+    wrong = write_rows("later.csv", [rows[0] | {"Q1.best": "B"}, *rows[1:]])
+    ruling = {"student": "007123", "step": "attempt", "read_as": "Jos\u00e9.csv, row 2"}
+    write_rows("a/overrides.csv", [ruling])
+    assert graded(right, wrong) == (CLEAN, [])
