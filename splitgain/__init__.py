@@ -14,7 +14,7 @@ check_packages()
 
 if TYPE_CHECKING:
     from generator.errors import InputError as InputError
-    from grader.classwork.results import Results as Results
+    from grader.classwork.summary.results import Results as Results
     from grader.marking.marker import Mark as Mark
     from splitgain.commands.banks import export as export
     from splitgain.commands.decks import deck as deck
@@ -38,7 +38,7 @@ _HOMES = {
     "Checked": "splitgain.commands.own.solved",
     "InputError": "generator.errors",
     "Mark": "grader.marking.marker",
-    "Results": "grader.classwork.results",
+    "Results": "grader.classwork.summary.results",
     "Solved": "splitgain.commands.own.solved",
     "Written": "splitgain.runtime.written",
     "add_students": "splitgain.commands.latecomers",

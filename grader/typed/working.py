@@ -9,6 +9,7 @@ from itertools import accumulate
 from lark import Lark, LarkError, Token, Tree
 
 from generator.engine.functions import FUNCTIONS, LOGS
+from generator.engine.precision import Real
 from grader.typed.readings import Unreadable
 
 _GRAMMAR = r"""
@@ -34,15 +35,13 @@ _LARGEST_POWER = 100
 _MOST_BITS = 2000
 _TOO_LARGE = "It holds a number too large or too small to work with."
 
-Value = Fraction | float
-
 
 @cache
 def _parser() -> Lark:
     return Lark(_GRAMMAR, start="sum", parser="lalr")
 
 
-def evaluate(text: str, log: str) -> tuple[Value, bool, tuple[float, ...]]:
+def evaluate(text: str, log: str) -> tuple[Real, bool, tuple[float, ...]]:
     """The value of respelt working, whether it claims to be exact, and its pieces' values.
 
     A bare "log" has the question's base.
@@ -72,14 +71,14 @@ def _is_power_of_ten(tree: Tree[Token] | Token) -> bool:
     return isinstance(tree, Tree) and bool(re.fullmatch("10*", str(tree.children[0])))
 
 
-def _value(tree: Tree[Token] | Token, log: str, parts: list[float]) -> Value:
+def _value(tree: Tree[Token] | Token, log: str, parts: list[float]) -> Real:
     assert isinstance(tree, Tree)
     value = _worked(tree, log, parts)
     parts.append(float(value))
     return value
 
 
-def _worked(tree: Tree[Token], log: str, parts: list[float]) -> Value:
+def _worked(tree: Tree[Token], log: str, parts: list[float]) -> Real:
     first = tree.children[0]
     if tree.data in ("number", "percent"):
         return _bounded(_number(str(first)) / (100 if tree.data == "percent" else 1))
@@ -113,7 +112,7 @@ def _number(text: str) -> Fraction:
     return Fraction(text.replace(",", "."))
 
 
-def _bounded(value: Value) -> Value:
+def _bounded(value: Real) -> Real:
     long = isinstance(value, Fraction) and value.denominator.bit_length() > _MOST_BITS
     if long or not -(10**30) < value < 10**30:
         raise OverflowError

@@ -13,7 +13,7 @@ from splitgain.cli.console import Command, warn
 from splitgain.cli.flags import given, option
 
 if TYPE_CHECKING:
-    from grader.classwork.results import Results
+    from grader.classwork.summary.results import Results
 
 
 def _warn_of_review(results: "Results", directory: str) -> None:

@@ -10,7 +10,7 @@ from generator.assignment import Assignment, Version
 from generator.engine.solution import Solution
 from generator.engine.steps import Work
 from generator.errors import InputError
-from grader.classwork.results import Results
+from grader.classwork.summary.results import Results
 from splitgain.commands.decks import deck
 from splitgain.commands.folder import load_assignment
 from splitgain.commands.marks.grading import grade

@@ -9,7 +9,7 @@ from generator.assignment import UNTITLED, Assignment, CanvasUser, Person, Versi
 from generator.engine.precision import tidy
 from grader.classwork.decisions import DECISIONS
 from grader.classwork.papers import Paper
-from grader.classwork.results import Results
+from grader.classwork.summary.results import Results
 from grader.intake.submissions import Item
 from splitgain.outputs.tables import Cell, as_typed, write_csv, write_xlsx
 from templates import CONTROLS

@@ -9,8 +9,8 @@ from generator.catalogue import CATALOGUE
 from generator.engine.precision import tidy
 from generator.engine.steps import StepId
 from grader.classwork.papers import Paper
-from grader.classwork.results import Results
-from grader.classwork.statistics import (
+from grader.classwork.summary.results import Results
+from grader.classwork.summary.statistics import (
     class_scores,
     mistake_counts,
     question_statistics,

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from generator.catalogue import CATALOGUE
 from generator.engine.precision import tidy
-from grader.classwork.term import Record, Term
+from grader.classwork.summary.term import Record, Term
 from splitgain.outputs.tables import Cell, write_csv
 from templates import render
 

@@ -12,7 +12,7 @@ from generator.figures.blocks import Block, Drawing, Gallery, Printout, Table
 from generator.text.wording import counted
 
 if TYPE_CHECKING:
-    from grader.classwork.results import Results
+    from grader.classwork.summary.results import Results
     from grader.marking.marker import Mark
 
 _WIDTH = 96
@@ -86,7 +86,7 @@ def marks_text(marks: Mapping[str, "Mark"], score: float, out_of: float) -> str:
 
 
 def class_text(results: "Results") -> str:
-    from grader.classwork.statistics import class_scores
+    from grader.classwork.summary.statistics import class_scores
 
     papers = results.papers
     lines = [f"Marked {counted(len(papers), 'student')}."]

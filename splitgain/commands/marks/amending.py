@@ -11,7 +11,7 @@ from msgspec import Struct, structs
 from generator.assignment import Assignment, encode
 from generator.errors import InputError, unknown
 from generator.settings import Marking
-from grader.classwork.results import Results
+from grader.classwork.summary.results import Results
 from grader.intake.times import read_deadline
 from splitgain.commands.folder import load_assignment
 from splitgain.commands.marks.grading import refuse_to_lose_work, require_copies, write_graded

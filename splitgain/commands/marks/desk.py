@@ -20,8 +20,8 @@ from grader.classwork.decisions import (
     not_undone,
 )
 from grader.classwork.papers import Paper
-from grader.classwork.results import Results
 from grader.classwork.scripts import Script
+from grader.classwork.summary.results import Results
 from grader.intake.columns import squeezed
 from grader.intake.entered import ENTERED, entered_titles
 from splitgain.commands.folder import load_assignment

@@ -14,8 +14,8 @@ from generator.text.wording import listed
 from grader.classwork.decisions import read_decisions
 from grader.classwork.identity import spelling_free
 from grader.classwork.overrides import interpreted
-from grader.classwork.results import Results
 from grader.classwork.scripts import Script
+from grader.classwork.summary.results import Results
 from grader.intake.submissions import Item
 from splitgain.commands.folder import load_assignment, load_results, paths_of
 from splitgain.commands.marks.kept import (

@@ -11,13 +11,13 @@ from msgspec import structs
 from generator.assignment import Assignment
 from generator.engine.precision import tidy
 from generator.errors import at_place
-from grader.classwork.copying import Keyring, Resemblance
 from grader.classwork.decisions import read_decisions
 from grader.classwork.overrides import Overrides, interpreted
 from grader.classwork.papers import Paper, mark_script
-from grader.classwork.results import Results, open_items, pending
 from grader.classwork.rulings import Register, Ruled, with_rulings
 from grader.classwork.scripts import Script, Sorted, own_pictures, sort_scripts
+from grader.classwork.summary.copying import Keyring, Resemblance
+from grader.classwork.summary.results import Results, open_items, pending
 from grader.intake.entered import read_entered
 from grader.intake.submissions import Intake, Submission
 from splitgain.commands.marks.kept import Records

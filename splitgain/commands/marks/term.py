@@ -7,7 +7,7 @@ from pathlib import Path
 from generator.assignment import Person
 from generator.engine.solution import Solution
 from generator.errors import InputError
-from grader.classwork.term import Result, Term, Week, term_of
+from grader.classwork.summary.term import Result, Term, Week, term_of
 from splitgain.commands.folder import Folders, load_assignment, load_results, paths_of
 from splitgain.commands.marks.kept import load_kept, load_records
 from splitgain.outputs.term import write_term

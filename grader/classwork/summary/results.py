@@ -9,12 +9,12 @@ from msgspec import Struct
 
 from generator.assignment import Version
 from grader.classwork.adjustments import ABSENT
-from grader.classwork.copying import Resemblance
 from grader.classwork.identity import Directory
 from grader.classwork.overrides import Overrides
 from grader.classwork.papers import Paper
 from grader.classwork.rulings import Ruled
 from grader.classwork.shifts import SHIFT
+from grader.classwork.summary.copying import Resemblance
 from grader.intake.columns import described
 from grader.intake.submissions import Item
 

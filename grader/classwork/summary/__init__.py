@@ -1,0 +1,1 @@
+"""What the marked papers say of a class as a whole."""
