@@ -98,16 +98,11 @@ def _choose(
                 f"This one was marked, and not: {others}."
             )
             review.append(Item(student, "attempt", reason, source=chosen.source))
-    notes = [
-        Item(
-            student,
-            "attempt",
-            f"This attempt{_when(attempt)} was not counted; {chosen.source} was.",
-            source=attempt.source,
-        )
-        for attempt in attempts
-        if attempt is not chosen
-    ]
+    notes = []
+    for attempt in attempts:
+        if attempt is not chosen:
+            note = f"This attempt{_when(attempt)} was not counted; {chosen.source} was."
+            notes.append(Item(student, "attempt", note, source=attempt.source))
     days = _days_late(chosen, assignment.due) if assignment.late_penalty else 0
     if days is None:
         review.append(_late(student, chosen, "has no penalty yet, as its days are in doubt", LATE))

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec import structs
+
 from generator.assignment import Assignment
 from grader.intake.submissions import HANDWRITTEN, PAGE, Item, Submission
 from grader.scans import readings
-from grader.scans.readings import BoxReading
 
 # What was read there is what the student took back, so Enter must not accept it.
 _SPOILT = (
@@ -27,15 +28,11 @@ def query(student: str, step: str, submission: Submission) -> Item:
     return Item(student, step, reason, answer, source, (), HANDWRITTEN, proposals, box.picture)
 
 
-def handwriting_of(chosen: Submission, attempts: Sequence[Submission]) -> dict[str, BoxReading]:
-    """The boxes from which the answers that count were read, in whichever attempt."""
-    counted = [each for each in attempts if each.source in chosen.sources]
-    return {
-        step: box
-        for each in counted
-        for step, box in each.handwriting.items()
-        if box.text == chosen.answers.get(step)
-    }
+def with_handwriting(chosen: Submission, attempts: Sequence[Submission]) -> Submission:
+    """With the boxes from which the answers that count were read, in whichever attempt."""
+    boxes = (box for a in attempts if a.source in chosen.sources for box in a.handwriting.items())
+    counted = {step: box for step, box in boxes if box.text == chosen.answers.get(step)}
+    return structs.replace(chosen, handwriting=counted)
 
 
 def missing_pages(student: str, submission: Submission, assignment: Assignment) -> Iterator[Item]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from generator.assignment import Assignment
 from generator.engine.steps import StepId
-from generator.errors import InputError, unknown
+from generator.errors import InputError, at_place, unknown
 from generator.settings import Verdict
 from grader.classwork.adjustments import ABSENT, BONUS, LATE, Adjustment, to_the_total
 from grader.classwork.decisions import CLEAR, EVERYONE, Decision, in_force
@@ -76,10 +76,8 @@ def interpreted(rows: Sequence[Decision], assignment: Assignment) -> Overrides:
     reader = _Reader(assignment)
     reader.overrides.rows = in_force(rows)
     for row in reader.overrides.rows:
-        try:
+        with at_place(f"row {row.row}"):
             reader.add(row)
-        except InputError as error:
-            raise InputError(f"row {row.row}: {error}") from None
     return reader.overrides
 
 

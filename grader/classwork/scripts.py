@@ -1,7 +1,7 @@
 """Turns submissions into one script per student, each with its version. Nothing is dropped."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import filterfalse
 
@@ -12,7 +12,7 @@ from generator.errors import InputError
 from generator.text.wording import counted
 from grader.classwork.adjustments import ABSENT, LATE, Adjustment
 from grader.classwork.attempts import choose_attempt
-from grader.classwork.handwriting import handwriting_of, missing_pages
+from grader.classwork.handwriting import missing_pages, with_handwriting
 from grader.classwork.overrides import EXTENSION, Overrides
 from grader.classwork.owners import Owners
 from grader.intake.columns import squeezed
@@ -103,9 +103,7 @@ class _Sorter(Struct):
         self.result.notes += chosen.notes
         submission = chosen.submission
         if any(each.handwriting for each in attempts):
-            submission = structs.replace(
-                submission, handwriting=handwriting_of(submission, attempts)
-            )
+            submission = with_handwriting(submission, attempts)
         if version := self._version(person, issued, submission):
             penalty = self._penalty(student, chosen.days_late)
             sources = tuple(each.source for each in attempts)
@@ -156,15 +154,12 @@ def own_pictures(script: Script, overrides: Overrides) -> dict[str, bytes]:
     return {s: box.picture for s, box in submission.handwriting.items() if box.doubt != DOUBLED}
 
 
-def _missing_columns(scripts: Sequence[Script], asked: Sequence[str]) -> list[Item]:
+def _missing_columns(scripts: Sequence[Script], asked: Sequence[str]) -> Iterator[Item]:
     missing: dict[tuple[str, str], list[Person]] = defaultdict(list)
     for script in scripts:
         file = script.submission.source.rpartition(", row ")[0] or script.submission.source
         for step in filterfalse(script.submission.answers.__contains__, asked):
             missing[step, file].append(script.person)
-    return [
-        Item(
-            "", f"column {step}", f"No column is {step}, so it was marked blank.", "", file, (*who,)
-        )
-        for (step, file), who in missing.items()
-    ]
+    for (step, file), who in missing.items():
+        reason = f"No column is {step}, so it was marked blank."
+        yield Item("", f"column {step}", reason, source=file, concerns=tuple(who))

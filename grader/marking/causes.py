@@ -42,18 +42,16 @@ class _Evidence:
         best: dict[str, Lead] = {}
         for lead in sorted(finding.leads, key=lambda lead: _FITS.index(lead.fit)):
             best.setdefault(lead.mistake.id, lead)
-        leads = list(best.values())
-        ranks: list[tuple[object, ...]] = [()]
-        order = list(range(len(leads)))
-        if leads[1:]:
-            ranks = [self._rank(step, lead) for lead in leads]
-            order.sort(key=lambda i: (ranks[i], self._oddness(step, leads[i])))
-        first = leads[order[0]]
-        alone = ranks.count(ranks[order[0]]) == 1
-        certain = alone and finding.verdict == "mistake" and self._is_borne_out(step, first)
+        # Ranking takes a pass through the problem for each, which a lone cause can do without.
+        ranks = {name: self._rank(step, best[name]) if len(best) > 1 else () for name in best}
+        order = list(best)
+        if order[1:]:
+            order.sort(key=lambda name: (ranks[name], self._oddness(step, best[name])))
+        top = ranks[order[0]]
+        alone = list(ranks.values()).count(top) == 1 and finding.verdict == "mistake"
+        certain = alone and self._is_borne_out(step, best[order[0]])
         # Beside an asserted cause stand only those that explain as much.
-        rivals = [i for i in order if not certain or ranks[i][:-1] == ranks[order[0]][:-1]]
-        named = {leads[i].mistake.id: leads[i] for i in rivals}
+        named = {name: best[name] for name in order if not certain or ranks[name][:-1] == top[:-1]}
         for lead in () if certain or len(named) >= _MOST_NAMED else finding.slips():
             named.setdefault(lead.mistake.id, lead)
         return structs.replace(finding, leads=(*named.values(),)[:_MOST_NAMED], certain=certain)

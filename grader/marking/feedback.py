@@ -104,16 +104,14 @@ def _worked(solution: Solution, step: str, route: Route, work: Work, found: Foun
     except UNWORKABLE:
         return ""
     answer = solution.steps[step].answer
-    if working is None:
+    if working is None or (answer.decides and working.is_literal):
         return ""
-    if answer.decides:
-        return "" if working.is_literal else f": {working}"
+    if answer.decides or working.is_literal:
+        return f": {working}"
     if not differs(value, solution.values[step]):
         result = solution.answer(step)
     elif isinstance(answer, Quantity):
         result = decimal(value, max(solution.places, WORKING_PLACES))
     else:
         result = solution.typed(step, value)
-    if working.is_literal:
-        return f": {working}"
     return f": {working} = {result}"

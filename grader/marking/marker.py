@@ -1,6 +1,6 @@
 """Marks the asked steps of one problem: each verdict, with its credit and its feedback."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from msgspec import Struct, structs
@@ -10,7 +10,6 @@ from generator.engine.precision import tidy
 from generator.engine.solution import Solution
 from generator.settings import Marking, Verdict
 from grader.marking.feedback import as_read, explain
-from grader.marking.findings import Found
 from grader.marking.verdicts import NO_RULING, Ruling, judged
 from grader.typed.readings import LONGEST_ANSWER, Figure
 
@@ -89,11 +88,22 @@ def _credit(marks: Mapping[str, Mark]) -> float:
 def _marks(
     solution: Solution, answers: Mapping[str, str], marking: Marking, rulings: Mapping[str, Ruling]
 ) -> dict[str, Mark]:
-    found = judged(solution, answers, marking, rulings)
-    return {
-        step: _mark(solution, step, answers[step], found, marking, rulings.get(step, NO_RULING))
-        for step in found
-    }
+    found, marks = judged(solution, answers, marking, rulings), {}
+    for step, finding in found.items():
+        told, ruling = explain(solution, step, found), rulings.get(step, NO_RULING)
+        usual = marking.credit_for("correct" if finding.forgiven else finding.verdict)
+        marks[step] = Mark(
+            finding.verdict,
+            tuple([lead.mistake.id for lead in finding.leads]),
+            finding.certain,
+            usual if ruling.credit is None else ruling.credit,
+            answers[step][: 2 * LONGEST_ANSWER],
+            finding.said,
+            told.cause,
+            _with_decisions(told.remedy, ruling) if step in rulings else told.remedy,
+            told.advice,
+        )
+    return marks
 
 
 def _written(answer: str, marking: Marking, ruling: Ruling) -> Mark:
@@ -103,32 +113,12 @@ def _written(answer: str, marking: Marking, ruling: Ruling) -> Mark:
     return Mark(verdict, (), False, credit, answer, None, cause, ruling.note, "")
 
 
-def _mark(
-    solution: Solution, step: str, answer: str, found: Found, marking: Marking, ruling: Ruling
-) -> Mark:
-    finding, told = found[step], explain(solution, step, found)
-    usual = marking.credit_for("correct" if finding.forgiven else finding.verdict)
-    remedy = told.remedy
-    if ruling is not NO_RULING:
-        remedy = " ".join(filter(None, (remedy, *_decisions(ruling))))
-    return Mark(
-        finding.verdict,
-        tuple([lead.mistake.id for lead in finding.leads]),
-        finding.certain,
-        usual if ruling.credit is None else ruling.credit,
-        answer[: 2 * LONGEST_ANSWER],
-        finding.said,
-        told.cause,
-        remedy,
-        told.advice,
-    )
-
-
-def _decisions(ruling: Ruling) -> Iterator[str]:
+def _with_decisions(remedy: str, ruling: Ruling) -> str:
+    sentences = [remedy]
     if ruling.answer:
-        yield f"Your instructor read this as “{ruling.answer}”."
+        sentences.append(f"Your instructor read this as “{ruling.answer}”.")
     if ruling.verdict:
-        yield f"Your instructor marked this as {ruling.verdict}."
+        sentences.append(f"Your instructor marked this as {ruling.verdict}.")
     if ruling.credit is not None:
-        yield f"Your instructor gave this {tidy(100 * ruling.credit)}% of its points."
-    yield ruling.note
+        sentences.append(f"Your instructor gave this {tidy(100 * ruling.credit)}% of its points.")
+    return " ".join(filter(None, (*sentences, ruling.note)))

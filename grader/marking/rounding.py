@@ -1,8 +1,7 @@
 """An answer that is right but for its rounding, and what was really done to it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
 from itertools import chain
 
 from generator.engine.arithmetic import Hand
@@ -18,37 +17,27 @@ _USUAL_WAYS = ((3, False), (2, False), (2, True))  # places, and whether they ar
 _Routes = Sequence[tuple[Route, float]]
 
 
-class Rounding:
-    """The ways in which one answer may have been rounded."""
+def plainly_rounded(claim: Claim, own: OwnValues) -> Finding | None:
+    """To fewer places, or worked with its main intermediates rounded, or very near."""
+    key, unmatched = claim.solution.values[claim.step], _unmatched(claim, own)
+    routes, finer = [(KEY, key), *unmatched], range(claim.precision.working_places - 1, 2, -1)
+    if reason := _shortened(claim, routes, finer, cut=False):
+        return _imprecise(claim, reason)
+    early = _on_the_way(claim, unmatched, usual=True)
+    reason = (
+        _shortened(claim, routes, [2], cut=False)
+        or _shortened(claim, routes, [*finer, 2], cut=True)
+        or _to_few_figures(claim, routes)
+    )
+    if early or reason:
+        return _imprecise(claim, reason, early.leads if early else ())
+    near = abs(claim.value - key) <= NEAR + DUST
+    return _imprecise(claim, "This is close, but not close enough.") if near else None
 
-    def __init__(self, claim: Claim, own: OwnValues) -> None:
-        self._claim, self._own = claim, own
 
-    @cached_property
-    def _routes(self) -> _Routes:
-        return list(_routes(self._claim, self._own))
-
-    def plain(self) -> Finding | None:
-        """To fewer places, or worked with its main intermediates rounded, or very near."""
-        claim = self._claim
-        routes = [(KEY, claim.solution.values[claim.step]), *self._routes]
-        finer = range(claim.precision.working_places - 1, 2, -1)
-        if reason := _shortened(claim, routes, finer, cut=False):
-            return _imprecise(claim, reason)
-        early = _on_the_way(claim, self._routes, usual=True)
-        reason = (
-            _shortened(claim, routes, [2], cut=False)
-            or _shortened(claim, routes, [*finer, 2], cut=True)
-            or _to_few_figures(claim, routes)
-        )
-        if early or reason:
-            return _imprecise(claim, reason, early.leads if early else ())
-        near = abs(claim.value - routes[0][1]) <= NEAR + DUST
-        return _imprecise(claim, "This is close, but not close enough.") if near else None
-
-    def odd(self) -> Finding | None:
-        """Worked with any of its intermediates rounded, or cut, to two or three places."""
-        return _on_the_way(self._claim, self._routes, usual=False)
+def oddly_rounded(claim: Claim, own: OwnValues) -> Finding | None:
+    """Worked with any of its intermediates rounded, or cut, to two or three places."""
+    return _on_the_way(claim, _unmatched(claim, own), usual=False)
 
 
 def _imprecise(claim: Claim, reason: str = "", leads: tuple[Lead, ...] = ()) -> Finding:
@@ -56,14 +45,14 @@ def _imprecise(claim: Claim, reason: str = "", leads: tuple[Lead, ...] = ()) -> 
     return Finding("imprecise", claim.said, key, leads=leads, reason=reason)
 
 
-def _routes(claim: Claim, own: OwnValues) -> Iterator[tuple[Route, float]]:
+def _unmatched(claim: Claim, own: OwnValues) -> _Routes:
+    """The sound routes that don't give the answer as it stands. The key's is known not to."""
     # A gain that rounding has wiped out is no half of an answer.
-    if claim.value or not zero_shows_no_work(claim.answer):
-        yield KEY, claim.solution.values[claim.step]  # which it is already known not to match
-        for route in map(Route, own.mixes):
-            value = route.value(claim.solution, claim.step)
-            if value is not None and not claim.matches(route, value):
-                yield route, value
+    if not claim.value and zero_shows_no_work(claim.answer):
+        return []
+    values = ((r, r.value(claim.solution, claim.step)) for r in map(Route, own.mixes))
+    theirs = [(r, value) for r, value in values if not (value is None or claim.matches(r, value))]
+    return [(KEY, claim.solution.values[claim.step]), *theirs]
 
 
 def _whose(route: Route) -> str:

@@ -11,7 +11,7 @@ from generator.settings import Verdict
 from grader.marking.claims import Claim
 from grader.marking.findings import Finding, Lead, OwnValues, Route, zero_shows_no_work
 from grader.marking.leads import Suspects, slips
-from grader.marking.rounding import NEAR, Rounding
+from grader.marking.rounding import NEAR, oddly_rounded, plainly_rounded
 
 NOT_RIGHT = "This is not right."
 FOLLOWS = "This follows from your own earlier answers, but"
@@ -20,6 +20,7 @@ LIMIT = (
     "followed through."
 )
 _NO_ZERO = f"{FOLLOWS} a 0 takes no working, so neither it nor what uses it is carried."
+_WIPED_OUT = "Your rounded numbers leave nothing here."
 _IMPOSSIBLE = f"{FOLLOWS} nothing is carried from an impossible value with no known cause."
 
 
@@ -67,10 +68,8 @@ def _blocked(claim: Claim, own: OwnValues) -> Finding | None:
     if not (denied and claim.matches(route, route.value(solution, claim.step))):
         return None
     if zero and all(own.found[step].is_rounded for step in astray):
-        return Finding(
-            "imprecise", claim.said, 0, reason="Your rounded numbers leave nothing here."
-        )
-    if not zero and claim.is_decimal and (imprecise := Rounding(claim, own).plain()):
+        return Finding("imprecise", claim.said, 0, reason=_WIPED_OUT)
+    if not zero and claim.is_decimal and (imprecise := plainly_rounded(claim, own)):
         return imprecise
     wrong = [step for step in unused if own.found[step].verdict == "wrong" and own.given[step]]
     if not all(solution.steps[step].answer.possible(own.given[step]) for step in wrong):
@@ -85,21 +84,21 @@ def _blocked(claim: Claim, own: OwnValues) -> Finding | None:
 
 
 def _explained(claim: Claim, own: OwnValues) -> Finding | None:
-    suspects, rounding = Suspects(claim, own), Rounding(claim, own)
+    suspects = Suspects(claim, own)
     matching = suspects.matching()
     rounds = claim.rough or any(finding.is_rounded for finding in own.found.values())
     # A mistake outranks rounding, unless the student rounds all their work or it is a rare one,
     # from which no draw keeps the key apart.
     if claim.is_decimal and (rounds or all(lead.is_rare for lead in matching)):
-        imprecise = rounding.plain()
+        imprecise = plainly_rounded(claim, own)
         if not imprecise and rounds and not matching:
-            imprecise = rounding.odd()
+            imprecise = oddly_rounded(claim, own)
         if imprecise:
             return structs.replace(imprecise, leads=(*imprecise.leads, *matching))
     if leads := matching or suspects.in_the_working() or suspects.rounded():
         return _mistaken(claim, leads, partial(slips, claim, own) if claim.figure else list)
     leads = slips(claim, own) if claim.figure else []
-    if claim.is_decimal and not rounds and (imprecise := rounding.odd()):
+    if claim.is_decimal and not rounds and (imprecise := oddly_rounded(claim, own)):
         return structs.replace(imprecise, leads=(*imprecise.leads, *leads))
     return _mistaken(claim, leads, list) if leads else None
 

@@ -165,17 +165,13 @@ def _for_an_option(claim: Claim, finding: Finding) -> Finding:
 
 
 def _ruled(finding: Finding, ruling: Ruling, key: Any) -> Finding:
-    verdict = ruling.verdict
-    if verdict is None and ruling.credit is not None:
-        unsettled = finding.verdict in ("blank", "unreadable", "wrong", "unsupported")
-        if ruling.credit == 1 and finding.verdict != "carried":
-            verdict = "correct"
-        elif unsettled:
-            verdict = "imprecise" if ruling.credit else "wrong"
-        else:
-            verdict = finding.verdict
-    if verdict is None:
+    if not ruling.decides:
         return finding
+    verdict = ruling.verdict or finding.verdict
+    if ruling.verdict is None and ruling.credit == 1 and verdict != "carried":
+        verdict = "correct"
+    elif ruling.verdict is None and verdict in ("blank", "unreadable", "wrong", "unsupported"):
+        verdict = "imprecise" if ruling.credit else "wrong"
     matched = key if verdict in ("correct", "imprecise") else finding.matched
     if verdict == finding.verdict == "mistake":
         return structs.replace(finding, ruled=True)

@@ -62,10 +62,8 @@ class Keyring:
             matches: dict[str, dict[StepId, float]] = defaultdict(dict)
             for step, value in wrong.items():
                 values, versions = self._ranked(step)
-                start, end = (
-                    bisect_left(values, value - margin),
-                    bisect_right(values, value + margin),
-                )
+                start = bisect_left(values, value - margin)
+                end = bisect_right(values, value + margin)
                 for version in versions[start:end]:
                     matches[version][step] = max(_RAREST_MATCH, (end - start - 1) / count)
             matches.pop(paper.version, None)

@@ -87,9 +87,8 @@ def _astray(papers: Sequence[Paper]) -> list[Item]:
     """A file with no versions in it can't be told for another week's until it is marked."""
     unexplained = sum(len(paper.unexplained) for paper in papers)
     correct = (1 for paper in papers for each in paper.outcomes if each.verdict == "correct")
-    if len(papers) < _FEWEST_FOR_A_CLASS or unexplained <= 10 * max(
-        1, sum(islice(correct, unexplained))
-    ):
+    most = 10 * max(1, sum(islice(correct, unexplained)))
+    if len(papers) < _FEWEST_FOR_A_CLASS or unexplained <= most:
         return []
     reason = "Hardly any number fits its sheet. Are these another assignment's answers?"
     return [Item("", "file", reason, concerns=tuple(paper.person for paper in papers))]

@@ -30,11 +30,8 @@ class Grid(Struct, frozen=True):
 
     def index(self, name: str) -> int:
         """A column, by its title or its number."""
-        for names in (
-            self.titles,
-            map(self.name, self.indexes),
-            (str(i + 1) for i in self.indexes),
-        ):
+        numbers = (str(i + 1) for i in self.indexes)
+        for names in (self.titles, map(self.name, self.indexes), numbers):
             if _folded(name) in (folded := list(map(_folded, names))):
                 return folded.index(_folded(name))
         raise unknown("column", name, map(self.name, self.indexes))
