@@ -50,9 +50,9 @@ def mark_question(
     for step, mark in mark_problem(solution, answers, marking, rulings).items():
         name, ruling = names[step], rulings.get(step, NO_RULING)
         answer, box = solution.steps[step].answer, submission.handwriting.get(name)
-        checked = ruling.answer or ruling.decides or squeezed(name) in script.seen
-        is_prose = mark.verdict in ("unmarked", "marked")
-        if box and not (is_prose or checked or stands_alone(box, mark)):
+        # A person reads a written answer in any case.
+        read = mark.verdict in ("unmarked", "marked") or ruling.answer or ruling.decides
+        if box and not (read or squeezed(name) in script.seen or stands_alone(box, mark)):
             marked.review.append(query(student, name, submission))
             mark = mark.held(AWAITED)
         elif step in changed and changed[step].recovered:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate
 
 from msgspec import Struct, structs
 
@@ -107,8 +106,12 @@ def _candidates(
     """A quick screen by the keys alone, since marking a whole paper again is slow."""
     steps = list(submission.answers)
     moved = Shift(way, steps[0]).made(submission).answers
-    gains = (is_key(step, moved[step]) - (step in right) for step in reversed(steps))
-    gained = dict(zip(reversed(steps), accumulate(gains), strict=True))
+    gained, gain, open_to_gain = {}, 0, len(set(steps) - right)
+    for step in reversed(steps):
+        if gain + open_to_gain < _FEWEST_KEYS:  # no earlier start can make up for what is lost
+            break
+        gain = gained[step] = gain + is_key(step, moved[step]) - (step in right)
+        open_to_gain -= step not in right
     starts = sorted(gained, key=lambda step: -gained[step])[:_MOST_STARTS]
     return [Shift(way, step) for step in starts if gained[step] >= _FEWEST_KEYS]
 

@@ -122,9 +122,9 @@ def count_unexplained(solution: Solution, found: Found) -> int:
 def given_values(solution: Solution, found: Found) -> dict[str, Any]:
     """All that the student gave, in the numbers that the quick arithmetic uses."""
     return {
-        step: as_worked(solution, step, finding.value)
+        step: as_worked(solution, step, value)
         for step, finding in found.items()
-        if finding.value is not None
+        if (value := finding.value) is not None
     }
 
 

@@ -24,7 +24,7 @@ _DIGITS = "Did you miswrite a digit? This is the right answer with one changed, 
 class _Ground(Struct, frozen=True):
     """Earlier values that a mistake may have been made from."""
 
-    right: Any  # what sound work gives from them
+    right: Any  # what sound work gives from them, or None if it can't be worked
     untouched: dict[Role[Any], dict[str, Any]]  # by role, the steps that a mistake in it leaves
 
 
@@ -34,6 +34,8 @@ class Suspects:
     def __init__(self, claim: Claim, own: OwnValues) -> None:
         self._claim, self._own = claim, own
         self._upstream, self._settled = own.trace.upstream_roles(), own.settled
+        roles, mistakes = self._upstream.get(claim.step, ()), claim.solution.mistakes
+        self._variants = [(m, v) for m in mistakes for v in m.variants if v.role in roles]
         self._grounds = [self._ground(self._settled | mix) for mix in own.mixes or [{}]]
         self._usual = self._made(self._grounds)
 
@@ -66,14 +68,12 @@ class Suspects:
 
     def _made(self, grounds: Iterable[_Ground], *, rare: bool = False) -> list[Lead]:
         solution, step, made = self._claim.solution, self._claim.step, []
-        for ground in grounds:
-            for mistake in solution.mistakes:
-                for variant in mistake.variants:
-                    if variant.rare == rare and variant.role in ground.untouched:
-                        route = Route(ground.untouched[variant.role], variant)
-                        value = route.value(solution, step)
-                        if value is not None and differs(value, ground.right):
-                            made.append(Lead(mistake, "rough", route, value))
+        for ground, (mistake, variant) in product(grounds, self._variants):
+            if variant.rare == rare and ground.right is not None:
+                route = Route(ground.untouched[variant.role], variant)
+                value = route.value(solution, step)
+                if value is not None and differs(value, ground.right):
+                    made.append(Lead(mistake, "rough", route, value))
         return made
 
     def matching(self) -> list[Lead]:
