@@ -9,7 +9,8 @@ from msgspec import Struct, structs
 from generator.assignment import Assignment
 from generator.errors import InputError
 from grader.classwork.adjustments import LATE
-from grader.intake.submissions import Item, Submission
+from grader.classwork.identity import folded
+from grader.intake.submissions import JOIN, Item, Submission
 from grader.intake.times import WEEKS_APART, is_after, time_from
 
 MERGED = "merged"  # as a ruling: each step's latest answer, from whichever attempt
@@ -27,8 +28,8 @@ def choose_attempt(
 ) -> Chosen:
     """`ruled` is the source of the attempt that the instructor picked, if they did."""
     attempts = [_near_due(attempt, assignment.due) for attempt in attempts]
-    known = [MERGED, *(each.source.casefold() for each in attempts)]
-    if ruled is not None and ruled.casefold() not in known:
+    known = [MERGED, *(folded(each.source) for each in attempts)]
+    if ruled is not None and folded(ruled) not in known:
         sources = "; ".join(attempt.source for attempt in attempts)
         raise InputError(f"overrides.csv: {student} has no attempt {ruled!r}, only: {sources}.")
     # Files that hold different steps are parts of the work, each with attempts of its own.
@@ -43,7 +44,7 @@ def choose_attempt(
     return Chosen(
         structs.replace(
             picks[0],
-            source=" + ".join(pick.source for pick in picks),
+            source=JOIN.join(pick.source for pick in picks),
             answers={step: text for pick in picks for step, text in pick.answers.items()},
             version=next((pick.version for pick in picks if pick.version), ""),
         ),
@@ -66,9 +67,9 @@ def _choose(
     student: str, attempts: Sequence[Submission], assignment: Assignment, ruled: str | None
 ) -> Chosen:
     review = []
-    if named := [each for each in attempts if each.source.casefold() == (ruled or "").casefold()]:
+    if named := [each for each in attempts if folded(each.source) == folded(ruled or "")]:
         chosen = named[0]
-    elif (ruled or "").casefold() == MERGED:
+    elif folded(ruled or "") == MERGED:
         chosen, attempts = _merged(attempts), []
     else:
         late = [attempt for attempt in attempts if _is_late(attempt, assignment)]
@@ -97,16 +98,11 @@ def _choose(
                 f"This one was marked, and not: {others}."
             )
             review.append(Item(student, "attempt", reason, source=chosen.source))
-    notes = [
-        Item(
-            student,
-            "attempt",
-            f"This attempt{_when(attempt)} was not counted; {chosen.source} was.",
-            source=attempt.source,
-        )
-        for attempt in attempts
-        if attempt is not chosen
-    ]
+    notes = []
+    for attempt in attempts:
+        if attempt is not chosen:
+            note = f"This attempt{_when(attempt)} was not counted; {chosen.source} was."
+            notes.append(Item(student, "attempt", note, source=attempt.source))
     days = _days_late(chosen, assignment.due) if assignment.late_penalty else 0
     if days is None:
         review.append(_late(student, chosen, "has no penalty yet, as its days are in doubt", LATE))
@@ -138,7 +134,7 @@ def _merged(attempts: Sequence[Submission]) -> Submission:
     answers = {step: "" for each in attempts for step in each.answers}
     for each in reversed(newest_first):
         answers |= {step: each.answers[step] for step in _answered(each)}
-    source = " + ".join(each.source for each in newest_first)
+    source = JOIN.join(each.source for each in newest_first)
     return structs.replace(newest_first[0], answers=answers, source=source)
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec import structs
+
 from generator.assignment import Assignment
 from grader.intake.submissions import HANDWRITTEN, PAGE, Item, Submission
-from grader.marking.marker import Mark
 from grader.scans import readings
-from grader.scans.readings import BoxReading
 
 # What was read there is what the student took back, so Enter must not accept it.
 _SPOILT = (
@@ -18,7 +18,7 @@ _SPOILT = (
     readings.DOUBLED,
 )
 _UNEXPLAINED = "It earns no full mark and is no known mistake, so it may be misread."
-_AWAITED = "Your instructor has yet to check how this was read."
+AWAITED = "Your instructor has yet to check how this was read."
 
 
 def query(student: str, step: str, submission: Submission) -> Item:
@@ -28,22 +28,11 @@ def query(student: str, step: str, submission: Submission) -> Item:
     return Item(student, step, reason, answer, source, (), HANDWRITTEN, proposals, box.picture)
 
 
-def held(mark: Mark) -> Mark:
-    """No cause is named, and no mark is called lost, on a reading that is in doubt."""
-    if mark.credit == 1:
-        return mark
-    return Mark("unmarked", (), False, mark.credit, mark.answer, None, _AWAITED, "", "")
-
-
-def handwriting_of(chosen: Submission, attempts: Sequence[Submission]) -> dict[str, BoxReading]:
-    """The boxes from which the answers that count were read, in whichever attempt."""
-    counted = [each for each in attempts if each.source in chosen.source.split(" + ")]
-    return {
-        step: box
-        for each in counted
-        for step, box in each.handwriting.items()
-        if box.text == chosen.answers.get(step)
-    }
+def with_handwriting(chosen: Submission, attempts: Sequence[Submission]) -> Submission:
+    """With the boxes from which the answers that count were read, in whichever attempt."""
+    boxes = (box for a in attempts if a.source in chosen.sources for box in a.handwriting.items())
+    counted = {step: box for step, box in boxes if box.text == chosen.answers.get(step)}
+    return structs.replace(chosen, handwriting=counted)
 
 
 def missing_pages(student: str, submission: Submission, assignment: Assignment) -> Iterator[Item]:

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from generator.assignment import Assignment
 from generator.engine.steps import StepId
-from generator.errors import InputError, unknown
+from generator.errors import InputError, at_place, unknown
 from generator.settings import Verdict
 from grader.classwork.adjustments import ABSENT, BONUS, LATE, Adjustment, to_the_total
 from grader.classwork.decisions import CLEAR, EVERYONE, Decision, in_force
@@ -18,7 +18,7 @@ from grader.classwork.shifts import SHIFT, Shift, read_shift
 from grader.intake.columns import plain, squeezed
 from grader.intake.submissions import PAGE, Item, Submission
 from grader.intake.times import is_after, read_deadline, read_times
-from grader.marking.marker import Ruling
+from grader.marking.verdicts import Ruling
 
 VERDICTS = [each for each in get_args(Verdict) if each not in ("unmarked", "marked")]
 EXTENSION = "extension"
@@ -76,10 +76,8 @@ def interpreted(rows: Sequence[Decision], assignment: Assignment) -> Overrides:
     reader = _Reader(assignment)
     reader.overrides.rows = in_force(rows)
     for row in reader.overrides.rows:
-        try:
+        with at_place(f"row {row.row}"):
             reader.add(row)
-        except InputError as error:
-            raise InputError(f"row {row.row}: {error}") from None
     return reader.overrides
 
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from itertools import accumulate
 
 from msgspec import Struct, structs
 
@@ -14,6 +13,7 @@ from generator.settings import Marking
 from grader.intake.columns import squeezed
 from grader.intake.submissions import Submission
 from grader.marking.claims import Claim
+from grader.marking.findings import is_accounted_for
 from grader.marking.marker import Mark, mark_problem
 from grader.typed.options import chosen_option
 from grader.typed.reader import read
@@ -64,7 +64,7 @@ def find_shift(
     marking: Marking,
 ) -> Shift | None:
     """The repair after which most of the moved answers make sense, and many more than did."""
-    puzzling = sum(mark.verdict != "blank" and not _is_sound(mark) for mark in marks.values())
+    puzzling = sum(m.verdict != "blank" and not is_accounted_for(m) for m in marks.values())
     if not submission.from_cells or puzzling < _FEWEST_GAINED - 1:
         return None
     ids = {str(step): step for step in marks}
@@ -81,11 +81,11 @@ def find_shift(
             names = {step: str(StepId(number, step)) for step in solution.problem.asked}
             given = {step: answers.get(name, "") for step, name in names.items()}
             marked = mark_problem(solution, given, marking)
-            found |= {names[step] for step, mark in marked.items() if _is_sound(mark)}
+            found |= {names[step] for step, mark in marked.items() if is_accounted_for(mark)}
         return found
 
     right = {name for name, step in ids.items() if marks[step].verdict == "correct"}
-    before = sum(map(_is_sound, marks.values()))
+    before = sum(map(is_accounted_for, marks.values()))
     # Letters alone line up by chance far more often than numbers do.
     numeric = any(isinstance(mark.said, Figure) and mark.answer[1:] for mark in marks.values())
     best, most = None, before + (_FEWEST_GAINED if numeric else _FEWEST_LETTERS) - 1
@@ -106,14 +106,14 @@ def _candidates(
     """A quick screen by the keys alone, since marking a whole paper again is slow."""
     steps = list(submission.answers)
     moved = Shift(way, steps[0]).made(submission).answers
-    gains = (is_key(step, moved[step]) - (step in right) for step in reversed(steps))
-    gained = dict(zip(reversed(steps), accumulate(gains), strict=True))
+    gained, gain, open_to_gain = {}, 0, len(set(steps) - right)
+    for step in reversed(steps):
+        if gain + open_to_gain < _FEWEST_KEYS:  # no earlier start can make up for what is lost
+            break
+        gain = gained[step] = gain + is_key(step, moved[step]) - (step in right)
+        open_to_gain -= step not in right
     starts = sorted(gained, key=lambda step: -gained[step])[:_MOST_STARTS]
     return [Shift(way, step) for step in starts if gained[step] >= _FEWEST_KEYS]
-
-
-def _is_sound(mark: Mark) -> bool:
-    return mark.certain or mark.verdict in ("correct", "carried", "imprecise")
 
 
 def _is_key(solution: Solution, step: str, text: str, marking: Marking) -> bool:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from generator.errors import InputError, unknown
 from grader.intake.datasets.cells import Cells, are_numbers, is_number
-from grader.intake.tables import Row, cell, numbered
+from grader.intake.tables import Row, cell, check_width, numbered
 
 MOST_ROWS = 100_000
 MOST_COLUMNS = 100
@@ -30,11 +30,8 @@ class Grid(Struct, frozen=True):
 
     def index(self, name: str) -> int:
         """A column, by its title or its number."""
-        for names in (
-            self.titles,
-            map(self.name, self.indexes),
-            (str(i + 1) for i in self.indexes),
-        ):
+        numbers = (str(i + 1) for i in self.indexes)
+        for names in (self.titles, map(self.name, self.indexes), numbers):
             if _folded(name) in (folded := list(map(_folded, names))):
                 return folded.index(_folded(name))
         raise unknown("column", name, map(self.name, self.indexes))
@@ -132,5 +129,4 @@ def _check(grid: Grid) -> None:
         if titles.count(title) > 1:
             raise InputError(f"Two columns are named {title!r}.")
     for number, row in grid.body:
-        if len(row) > len(grid.titles):
-            raise InputError(f"Row {number} has more cells than the header. Is a comma unquoted?")
+        check_width(number, row, grid.titles)

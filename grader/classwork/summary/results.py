@@ -8,12 +8,13 @@ import msgspec
 from msgspec import Struct
 
 from generator.assignment import Version
-from grader.classwork.copying import Resemblance
+from grader.classwork.adjustments import ABSENT
 from grader.classwork.identity import Directory
 from grader.classwork.overrides import Overrides
 from grader.classwork.papers import Paper
 from grader.classwork.rulings import Ruled
 from grader.classwork.shifts import SHIFT
+from grader.classwork.summary.copying import Resemblance
 from grader.intake.columns import described
 from grader.intake.submissions import Item
 
@@ -54,7 +55,7 @@ def pending(papers: Sequence[Paper], review: Sequence[Item]) -> list[str]:
     directory = Directory([paper.person for paper in papers] if review else [])
     found = {item.student for item in review}
     for item in review:
-        unsure = item.student not in keys and item.step != "absent"
+        unsure = item.student not in keys and item.step != ABSENT
         for person in item.concerns or [described(item.student)] * unsure:
             fits, near = (set(), set()) if person.key in keys else directory.find(person)
             found |= {person.key, *(papers[place].student for place in fits or near)}
@@ -86,9 +87,8 @@ def _astray(papers: Sequence[Paper]) -> list[Item]:
     """A file with no versions in it can't be told for another week's until it is marked."""
     unexplained = sum(len(paper.unexplained) for paper in papers)
     correct = (1 for paper in papers for each in paper.outcomes if each.verdict == "correct")
-    if len(papers) < _FEWEST_FOR_A_CLASS or unexplained <= 10 * max(
-        1, sum(islice(correct, unexplained))
-    ):
+    most = 10 * max(1, sum(islice(correct, unexplained)))
+    if len(papers) < _FEWEST_FOR_A_CLASS or unexplained <= most:
         return []
     reason = "Hardly any number fits its sheet. Are these another assignment's answers?"
     return [Item("", "file", reason, concerns=tuple(paper.person for paper in papers))]
