@@ -17,7 +17,6 @@ from generator.engine.solution import Solution
 from generator.engine.steps import StepId
 from generator.errors import InputError
 from generator.kinds import AnyProblem
-from generator.kinds.written import WrittenProblem
 from generator.settings import Marking
 
 FORMAT = 2  # every earlier one can be read as it is
@@ -122,7 +121,7 @@ class Assignment(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def written(self) -> list[str]:
         """Those of them that a person marks."""
         problems = self.versions[0].problems
-        return [str(s) for s in self.steps if isinstance(problems[s.question - 1], WrittenProblem)]
+        return [str(s) for s in self.steps if problems[s.question - 1].is_written]
 
 
 def version_id(seed: int, number: int) -> str:

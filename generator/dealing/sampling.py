@@ -140,7 +140,9 @@ class Dealer:
             return posed(made, recipe, self._precision, rng)
         for attempt in range(_TRIES_TO_EXPOSE):
             problem = self.deal(recipe, f"{place}/{attempt}")
-            if set(exposing_steps(Solution(problem), mistake)) & set(problem.asked):
+            # A slip has no set form, so no problem shows it better than another.
+            aimable = any(each.id == mistake and each.variants for each in problem.mistakes())
+            if not aimable or set(exposing_steps(Solution(problem), mistake)) & {*problem.asked}:
                 break
         return problem
 

@@ -23,6 +23,7 @@ class Problem(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknow
 
     topic: ClassVar[str]  # a few words, for menus, decks and reports
     own_mistakes: ClassVar[tuple[Mistake, ...]] = ()
+    is_written: ClassVar[bool] = False  # it is answered in words, which a person marks
 
     def steps(self) -> Sequence[Step]:
         """Every step, each after those that it reads."""

@@ -18,6 +18,7 @@ class WrittenProblem(Drawable, frozen=True, kw_only=True, tag="written"):
     lines: int = 6  # of room to write in
 
     topic: ClassVar[str] = "A written answer"
+    is_written: ClassVar[bool] = True
 
     def validate(self) -> None:
         if not self.text.strip():

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from generator.engine.answers import Names, Prose
+from generator.engine.answers import Names
 from generator.engine.precision import tidy
 from generator.engine.solution import Solution
 from generator.settings import Marking, Verdict
@@ -62,7 +62,7 @@ def mark_problem(
 ) -> dict[str, Mark]:
     """Mark each step in `answers`, which are the asked ones, in the solution's order."""
     rulings = rulings or {}
-    if any(isinstance(solution.steps[step].answer, Prose) for step in answers):
+    if solution.problem.is_written:
         return {
             step: _written(text, marking, rulings.get(step, NO_RULING))
             for step, text in answers.items()

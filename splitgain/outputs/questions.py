@@ -12,7 +12,6 @@ from generator.engine.problem import OPTION_LETTERS, Problem
 from generator.engine.solution import Line, Solution
 from generator.engine.steps import Step, StepId
 from generator.figures.blocks import Block, Drawing, Gallery, Markdown, Table
-from generator.kinds.written import WrittenProblem
 from generator.settings import Marking
 from generator.text.wording import counted
 from grader.marking.rules import GROUP_RULE, groups_of
@@ -76,7 +75,7 @@ class Question:
 
     @property
     def is_written(self) -> bool:
-        return isinstance(self.problem, WrittenProblem)
+        return self.problem.is_written
 
     @property
     def options(self) -> list[tuple[str, str]]:
@@ -201,9 +200,7 @@ class Sheet:
         self.is_scanned = assignment.sheets.scan
         self.cover, formulas = assignment.sheets.cover, assignment.sheets.formulas
         # What holds for every calculation is said once, at the top.
-        each = [
-            rules_of(p, formulas) for p in version.problems if not isinstance(p, WrittenProblem)
-        ]
+        each = [rules_of(p, formulas) for p in version.problems if not p.is_written]
         self._common = [
             rule for rules in each[:1] for rule in rules if all(rule in r for r in each)
         ]
