@@ -44,7 +44,7 @@ WORDS_GAP = 5  # a bubble's words start so far to its right, and are no higher t
 
 COLUMNS, LABEL_HEIGHT, HEADING_HEIGHT = 6, 18, 14
 WIDTH = COLUMNS * _COLUMN
-_FIRST_TOP, _LATER_TOP, _FOOT = 212, 146, 56  # the first page has the example
+_FIRST_TOP, _LATER_TOP, FOOT = 212, 146, 56  # the first page has the example
 _RIGHT = 8  # the least margin after the last cell
 _AREA_HEIGHT = 200
 _LETTER_WIDTH, _NARROWEST, _WIDEST = 4.8, 33, 172  # of a bubble with its words
@@ -189,7 +189,7 @@ def lay_out(
 ) -> tuple[AnswerBox, ...]:
     """One box for each step, to suit all versions. Only one-box questions share a row."""
     sizes = Counter(asked.id.question for asked in versions[0])
-    left, foot = left_edge(paper), PAGE_SIZES[paper][1] - _FOOT
+    left, foot = left_edge(paper), PAGE_SIZES[paper][1] - FOOT
     boxes: list[AnswerBox] = []
     page, question, x, y, bottom = 1, 0, 0.0, 0.0, float(_FIRST_TOP)
     for alike, width, height, needs in _measured(versions, marking):

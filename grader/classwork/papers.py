@@ -46,7 +46,7 @@ class Paper(Struct, frozen=True):
     packed: bytes  # the marks as compressed JSON, so that a class of thousands stays small
     extra: float = 0  # points added to the questions', or taken off them
     adjustments: tuple[str, ...] = ()  # a sentence on each
-    unmarked: tuple[int, ...] = ()  # the questions that have no mark until a person has looked
+    unmarked: tuple[int, ...] = ()  # the written questions that a person has yet to mark
 
     @property
     def student(self) -> str:
@@ -141,7 +141,11 @@ def mark_script(
         packed,
         total.extra,
         told,
-        tuple({step.question: 0 for step, mark in marks.items() if mark.verdict == "unmarked"}),
+        tuple(
+            step.question
+            for step, mark in marks.items()
+            if mark.verdict == "unmarked" and solutions[step.question - 1].problem.is_written
+        ),
     )
     return paper, marks
 

@@ -1,6 +1,6 @@
 """The network that says what one cell holds. `training/` makes its weights."""
 
-from functools import cache
+import threading
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +18,16 @@ VIEW = 48, 60  # pixels: a cell, with its border and a little of its neighbours
 TRAITS = 128
 WEIGHTS = Path(__file__).with_name("cells.onnx")
 _BATCH = 16  # always the same, since OpenCV lays the network out anew for each size
+_THIS_THREAD = threading.local()  # a network holds its input, so it serves one thread
 
 
-@cache
 def _network() -> cv2.dnn.Net:
-    return cv2.dnn.readNetFromONNX(np.frombuffer(WEIGHTS.read_bytes(), np.uint8))
+    if not hasattr(_THIS_THREAD, "network"):
+        _THIS_THREAD.network = cv2.dnn.readNetFromONNX(
+            np.frombuffer(WEIGHTS.read_bytes(), np.uint8)
+        )
+    network: cv2.dnn.Net = _THIS_THREAD.network
+    return network
 
 
 def look_at(views: Pixels) -> tuple[Pixels, Pixels]:

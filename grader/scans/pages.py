@@ -16,6 +16,7 @@ from PIL import Image
 
 from generator.errors import InputError
 from grader.scans.network import Pixels
+from grader.scans.pdfium import PDFIUM
 
 MOST_PAGES = 5_000  # in one file
 MOST_PIXELS = 70_000_000  # in one page: A4 at 600 dpi has 35 million
@@ -46,7 +47,7 @@ def page_count(name: str, file: bytes | Path) -> int:
         if _is_pdf(data):
             from pypdfium2 import PdfDocument
 
-            with closing(PdfDocument(file)) as document:
+            with PDFIUM, closing(PdfDocument(file)) as document:
                 count = len(document)
         else:
             with _opened(data) as image:
@@ -190,14 +191,19 @@ def _pdf_pages(name: str, file: bytes | Path, wanted: Sequence[int]) -> Iterator
     from pypdfium2 import PdfDocument, PdfiumError
 
     for start in range(0, len(wanted), _REOPEN):
-        with closing(PdfDocument(file)) as document:
+        with PDFIUM:
+            document = PdfDocument(file)
+        try:
             for index in wanted[start : start + _REOPEN]:
                 try:
-                    with closing(document[index]) as page:
+                    with PDFIUM, closing(document[index]) as page:
                         data = _pdf_picture(page)
                 except (PdfiumError, InputError):  # one page too large stops no other
                     data = b""
                 yield ScannedPage(f"{name}, page {index + 1}", data)
+        finally:
+            with PDFIUM:
+                document.close()
 
 
 def _pdf_picture(page: Any) -> bytes:

@@ -27,6 +27,7 @@ from grader.scans.numbers import Range, read_cells, views_of
 from grader.scans.pages import ScannedPage, decoded
 from grader.scans.placing import evenly_lit, find_codes, has_marks, place
 from grader.scans.readings import BoxReading, OtherPage, ReadPage
+from grader.scans.strays import stray_writing
 
 _THUMBNAIL = 520  # pixels along a page
 _WEAK = (readings.FAINT, readings.AMBIGUOUS, readings.GAP, readings.MALFORMED, readings.HALF_MARKED)
@@ -127,6 +128,10 @@ def _read(form: Form, source: str, code: Code, lit: Pixels, homography: Pixels) 
         for box, cutout, each in zip(boxes, cutouts, seen, strict=True)
     }
     student_id = read.pop(boxes[-1].step) if printed.asks_for_id else None
+    empty = [step for step, box in read.items() if box.empty]
+    answered = [box for box in boxes if box.step in read]
+    if empty and (picture := stray_writing(lit, homography, answered, form.sheet.paper)):
+        read |= dict.fromkeys(empty, BoxReading("", readings.ELSEWHERE, picture))
     top, height = _HEAD
     head = straightened(
         lit, homography, (30, top, PAGE_SIZES[form.sheet.paper][0] - 60, height), 1.2

@@ -18,6 +18,7 @@ TWO_BUBBLES = "More than one bubble is marked."
 HALF_MARKED = "A bubble is only partly marked, or was rubbed out."
 FAINT = "The writing is faint."
 VANISHED = "It looks empty, but the scan may have lost faint writing."
+ELSEWHERE = "It is empty, but there is writing on the page outside the boxes."
 AMBIGUOUS = "A character could be read in more than one way."
 STRANGE = "A cell holds something that is no part of a number."
 GAP = "There is an empty cell before or within the number."
@@ -30,7 +31,7 @@ WORDS = "It is marked by hand."
 class BoxReading(Struct, frozen=True, gc=False):
     text: str  # the likeliest answer, as a student would type it
     doubt: str  # why it isn't sure, if it isn't
-    picture: bytes  # a JPEG of the box and its margins, and of nothing else
+    picture: bytes  # a JPEG of the box and its margins or, if the doubt lies elsewhere, the page
 
     @property
     def sure(self) -> bool:

@@ -58,6 +58,9 @@ def run(arguments: Sequence[str]) -> int:
     except OSError as error:  # such as output redirected to a full disk
         click.echo(f"Error: {error}.", err=True)
         return _BAD_INPUT
+    except UnicodeEncodeError:  # Python keeps an argument's stray bytes, which no file can hold
+        click.echo("Error: Some text isn't in the terminal's encoding. Retype it.", err=True)
+        return _BAD_INPUT
     except (click.Abort, KeyboardInterrupt):
         click.echo("Stopped.", err=True)
         return _INTERRUPTED

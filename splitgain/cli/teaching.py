@@ -50,8 +50,10 @@ def worksheet(directory: str, **values: Any) -> None:
 
     By default, 10 problems that each compare two splits by Gini gain.
     """
+    from splitgain.outputs.sheets.files import PRINT_FILE
+
     wrote(splitgain.worksheet(directory, **given(values)), "version")
-    if (printed := Path(directory, "all-versions.pdf")).exists():
+    if (printed := Path(directory, PRINT_FILE)).exists():
         click.echo(f"To hand out paper, print {printed}.")
     handouts = Path(directory, "handouts")
     click.echo(f"Each student's own sheet is in {handouts}. The rest holds the key.")

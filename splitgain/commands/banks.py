@@ -32,7 +32,7 @@ from splitgain.commands.recipes import (
 )
 from splitgain.commands.settings import given, whole_count
 from splitgain.outputs.lms import canvas, moodle
-from splitgain.outputs.lms.replies import Entry, Pool, items
+from splitgain.outputs.lms.replies import Entry, Lms, Pool, items
 from splitgain.runtime.collector import rare_sweeps
 from splitgain.runtime.progress import metered
 from splitgain.runtime.workers import Workers, batched
@@ -41,7 +41,7 @@ from splitgain.runtime.written import Written, staged_file
 MOST_QUESTIONS = 10_000
 _USUAL_QUESTIONS = 30
 _BATCH = 10
-FORMATS: dict[str, Any] = {"moodle": moodle, "canvas": canvas}
+FORMATS: dict[str, Lms[Any]] = {"moodle": moodle, "canvas": canvas}
 
 
 class _Bank(Struct, frozen=True):
@@ -102,7 +102,7 @@ def export(
     return Written(Path(path), bank.seed, len(entries), dealer.warnings + warnings)
 
 
-def _by_kind(chosen: Mapping[str, Any], form: Any) -> _Bank:
+def _by_kind(chosen: Mapping[str, Any], form: Lms[Any]) -> _Bank:
     recipes = recipes_for(chosen.get("kinds", ()), chosen)
     refuse_idle(chosen, recipes)
     for recipe in recipes:
@@ -120,7 +120,7 @@ def _name(recipe: Recipe) -> str:
     return f"{recipe.kind} ({', '.join(details)})" if details else recipe.kind
 
 
-def _configured(config: Path, chosen: Mapping[str, Any], form: Any) -> _Bank:
+def _configured(config: Path, chosen: Mapping[str, Any], form: Lms[Any]) -> _Bank:
     """A pool for each question, so that one from each makes up the sheet. `count` is for each."""
     plan = read_plan(config, {key: chosen[key] for key in chosen if key != "count"})
     sheet, count = plan.blank, whole_count(chosen.get("count", _USUAL_QUESTIONS), MOST_QUESTIONS)

@@ -68,7 +68,7 @@ def deck(
     if config:
         return _configured(Path(path), Path(config), chosen, paper, force)
     if assignment is not None and student is not None:
-        from splitgain.commands.folder import weaknesses
+        from splitgain.commands.weaknesses import weaknesses
 
         if set(chosen) - {"count", "seed", "places"}:
             raise InputError("A personal deck follows its assignment. Set only `count` and `seed`.")

@@ -14,7 +14,7 @@ from grader.intake.rosters.roster import read_roster
 from splitgain.commands.folder import load_assignment
 from splitgain.commands.worksheets import dealt, write_record
 from splitgain.outputs.sheets.collecting import add_blank_answers
-from splitgain.outputs.sheets.files import write_sheets
+from splitgain.outputs.sheets.files import handout_stem, write_sheets
 from splitgain.runtime.checksums import ANSWERS, RECORD, publish_additions
 from splitgain.runtime.staging import staged
 from splitgain.runtime.written import Written
@@ -40,6 +40,8 @@ def add_students(
         before = load_assignment(folder)
         if before.seed is None or len(before.recipes) != len(before.versions[0].problems):
             raise InputError(f"{folder / RECORD} doesn't say how its problems were drawn.")
+        if (own := before.sheets.templates) and not Path(own).is_dir():
+            raise InputError(f"The sheets were made with the templates in {own}, which is gone.")
         assignment, warnings = _enlarged(before, named, listed, versions)
         if added := assignment.versions[len(before.versions) :]:
             warnings += write_sheets(assignment, new, only={version.id for version in added})
@@ -47,6 +49,9 @@ def add_students(
                 add_blank_answers(folder / ANSWERS, added, new / ANSWERS)
         write_record(assignment, new)
         warnings += publish_additions(new, folder)
+    endings = assignment.sheets.formats
+    files = [folder / "handouts" / f"{handout_stem(v)}.{e}" for v in added for e in endings]
+    notes += [f"To hand out: {file}" for file in files]
     return Written(folder, before.seed, len(added), warnings, notes)
 
 

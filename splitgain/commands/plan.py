@@ -141,7 +141,9 @@ def _plan(settings: dict[str, Any], home: Path) -> Plan:
         raise unknown("format", name, SHEET_FORMATS)
     if not sheets.formats or (sheets.fillable and "pdf" not in sheets.formats):
         raise InputError("A fillable handout is a PDF." if sheets.formats else "Name a format.")
-    if sheets.scan and (sheets.fillable or "pdf" not in sheets.formats):
+    if sheets.scan and "pdf" not in sheets.formats:
+        raise InputError("A sheet to `scan` is a PDF to print, so add pdf to `formats`.")
+    if sheets.scan and sheets.fillable:
         raise InputError("A sheet to `scan` is a PDF to print, and can't be `fillable`.")
     if group.spares and not group.roster:
         raise InputError("`spares` needs `roster`. With none, ask for more `versions`.")

@@ -1,11 +1,12 @@
 """Typst source to PDF, and PDFs to one."""
 
 import io
+import os
 import re
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -14,6 +15,7 @@ import typst
 from msgspec import Struct
 
 from generator.errors import InputError
+from grader.scans.pdfium import PDFIUM
 from splitgain.runtime.workers import cores
 from templates import escaped_for_typst
 
@@ -35,11 +37,23 @@ def _fonts(of_the_system: bool) -> typst.Fonts:
     return typst.Fonts(include_system_fonts=of_the_system)
 
 
-def _compiler(system_fonts: bool) -> typst.Compiler:
-    if not hasattr(_THIS_THREAD, "compiler"):
-        _THIS_THREAD.compiler = cache(lambda system: typst.Compiler(font_paths=_fonts(system)))
-    compiler: typst.Compiler = _THIS_THREAD.compiler(system_fonts)
-    return compiler
+@cache
+def _first_process() -> int:
+    return os.getpid()
+
+
+def _compiler(system_fonts: bool, root: str | None = None) -> typst.Compiler:
+    if _first_process() != os.getpid():  # it would wait for ever on threads that a fork leaves out
+        raise InputError(
+            "This process was forked from one that had made a PDF, and so can't make any. Start "
+            "it with multiprocessing's spawn method."
+        )
+    if not hasattr(_THIS_THREAD, "compilers"):
+        _THIS_THREAD.compilers = {}
+    compilers: dict[object, typst.Compiler] = _THIS_THREAD.compilers
+    if (system_fonts, root) not in compilers:
+        compilers[system_fonts, root] = typst.Compiler(root=root, font_paths=_fonts(system_fonts))
+    return compilers[system_fonts, root]
 
 
 @cache
@@ -53,14 +67,18 @@ def _has_glyph(character: str) -> bool:
     return True
 
 
-def typeset(source: str, form: Literal["pdf", "png"] = "pdf") -> Pdf:
-    """A character that no font has is printed as its code point."""
+def typeset(source: str, form: Literal["pdf", "png"] = "pdf", own_folder: str | None = None) -> Pdf:
+    """A character that no font has is printed as its code point.
+
+    Templates from an instructor's `own_folder` may use its files, and the system's fonts.
+    """
     unusual = set(_UNUSUAL.findall(source))
     missing = frozenset(character for character in unusual if not _has_glyph(character))
     if missing:
         source = source.translate({ord(c): f"[U+{ord(c):04X}]" for c in missing})
+    compiler = _compiler(bool(unusual or own_folder), own_folder)
     try:
-        data = _compiler(bool(unusual)).compile(source.encode(), format=form, pdf_tags=False)
+        data = compiler.compile(source.encode(), format=form, pdf_tags=False)
     except typst.TypstError as error:
         raise InputError(f"A PDF template can't be typeset: {error.message}.") from None
     assert isinstance(data, bytes)
@@ -68,11 +86,11 @@ def typeset(source: str, form: Literal["pdf", "png"] = "pdf") -> Pdf:
 
 
 @contextmanager
-def printing_press() -> Iterator[Press]:
+def printing_press(own_folder: str | None = None) -> Iterator[Press]:
     """Typesets on every core, while the caller writes the next source: Typst releases the GIL."""
     threads = ThreadPoolExecutor(cores())
     try:
-        yield lambda source: threads.submit(typeset, source)
+        yield lambda source: threads.submit(typeset, source, "pdf", own_folder)
     finally:
         threads.shutdown(cancel_futures=True)
 
@@ -97,10 +115,11 @@ def joined(parts: list[bytes], *, fresh_leaves: bool = False) -> bytes:
         return parts[0]
     import pypdfium2
 
-    whole = pypdfium2.PdfDocument.new()
-    for part in parts:
-        if fresh_leaves and len(whole) % 2:
-            whole.new_page(*whole.get_page_size(0))
-        whole.import_pages(pypdfium2.PdfDocument(part))
-    whole.save(data := io.BytesIO())  # pdfium would pass over a failed write to a file
+    with PDFIUM, closing(pypdfium2.PdfDocument.new()) as whole:
+        for part in parts:
+            if fresh_leaves and len(whole) % 2:
+                whole.new_page(*whole.get_page_size(0)).close()
+            with closing(pypdfium2.PdfDocument(part)) as pages:
+                whole.import_pages(pages)
+        whole.save(data := io.BytesIO())  # pdfium would pass over a failed write to a file
     return data.getvalue()

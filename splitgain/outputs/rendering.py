@@ -9,7 +9,7 @@ from templates import render
 def rendered(name: str, own_folder: str | None, /, **context: object) -> str:
     try:
         return render(name, own_folder, **context)
-    except (jinja2.TemplateError, TypeError, ArithmeticError, UnicodeError) as error:
+    except Exception as error:  # a template can call anything
         if own_folder is None:
             raise
         place = own_folder

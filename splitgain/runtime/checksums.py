@@ -70,11 +70,17 @@ def publish_files(new: Path, folder: Path) -> list[str]:
     return _publish(new, folder, _checksums(folder), ())
 
 
-def publish_marks(new: Path, folder: Path, copies: Collection[str]) -> list[str]:
-    """Install a new `graded/`. Nothing of an earlier run may linger, but the `copies` in use."""
+def publish_marks(
+    new: Path, folder: Path, copies: Collection[str], spared: Collection[str] = ()
+) -> list[str]:
+    """Install a new `graded/`. Nothing of an earlier run may linger, but the `copies` in use.
+
+    Those that are `spared` are set aside, and not deleted.
+    """
     ours = _checksums(folder)
     graded = [name for name in _present(folder, _GRADED) if name in ours or not ours]
     spent = (ours.keys() & _present(folder, _KEPT)) - {*copies, READINGS}
+    ours = {name: ours[name] for name in ours.keys() - spared}
     return _publish(new, folder, ours, [*graded, *spent])
 
 

@@ -4,6 +4,7 @@ import io
 import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -389,3 +390,20 @@ def test_a_writers_other_digits_settle_a_doubt_but_never_a_correction(cell, look
     traits = np.array([looks, *[(1, 0, 0)] * 3, *[(0, 1, 0)] * 3], float)
     characters, why = likeliest(in_this_hand(seen(cell, *"777999"), traits)[:1], Range())
     assert ("".join(characters), why) == (text, doubt)
+
+
+@pytest.mark.parametrize("below", [38, 46, 70, 200])
+def test_an_empty_box_goes_to_a_person_if_its_answer_may_be_written_elsewhere(quiz, below):
+    box, rng = quiz.boxes["Q1.B.after"], Random(1)
+    astray = structs.replace(box, cells=tuple((x, y + below, w, h) for x, y, w, h in box.cells))
+    ink = ink_for(quiz, ANSWERS)
+    write(ink, astray, "", "0.25", lambda c: drawn(c, NEAT, rng), rng)
+    boxes = read_ink(quiz, ink)
+    assert (boxes["Q1.B.after"].empty, boxes["Q1.parent"].sure) == (False, True)
+
+
+def test_pages_are_read_alike_from_several_threads(quiz, written):
+    page = scanned(written, Random(1), 150)
+    with ThreadPoolExecutor(4) as threads:
+        found = list(threads.map(lambda _: sure_texts(read(quiz, page)), range(12)))
+    assert found == [ANSWERS] * 12

@@ -212,3 +212,9 @@ def test_a_printed_card_with_a_tall_figure_can_be_read():
         for text in page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_TEXT])
     ]
     assert min(sizes) > 6.5  # a figure's labels; the text is larger
+
+
+def test_a_deck_leaves_no_copy_in_the_temporary_folder(spawn):
+    Path("tmp").mkdir()
+    run = spawn("deck", "d.apkg", "--count", 4, TMPDIR=str(Path("tmp").resolve()))
+    assert (run.wait(), list(Path("tmp").iterdir())) == (0, [])

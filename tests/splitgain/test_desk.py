@@ -216,3 +216,16 @@ def test_a_typed_paper_is_replaced_only_knowingly_and_can_be_withdrawn():
     assert "would drop Ann" in post(client, "/publish").text
     post(client, "/publish", force="1")
     assert (book(), len(read_rows("a/entered.csv"))) == ([], 3)
+
+
+def test_decisions_that_an_editor_saves_over_are_kept():
+    two_papers()
+    client = opened()
+    post(client, "/decide", student="*", step="bonus", points="1")
+    older = Path("a/overrides.csv").read_bytes()
+    post(client, "/decide", student="007", step="Q1.parent", verdict="wrong")
+    newer = Path("a/overrides.csv").read_bytes()
+    Path("a/overrides.csv").write_bytes(older)
+    assert "without 1 decision" in client.get("/").text
+    splitgain.grade("a")
+    assert [path.read_bytes() for path in Path("a/kept").glob("overrides*")] == [newer]

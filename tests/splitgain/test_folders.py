@@ -180,3 +180,33 @@ def test_a_full_disk_gets_one_message_and_leaves_nothing(arguments, room):
         text=True,
     )
     assert (run.returncode, run.stderr.count("\n"), list(Path().iterdir())) == (2, 1, []), run
+
+
+def two_attempts():
+    splitgain.worksheet("a", **QUICK)
+    for name, hour, habit in (("first.csv", 9, "averages"), ("second.csv", 10, None)):
+        time = {"student": "Ann", "Timestamp": f"2027-01-05 {hour}:00"}
+        write_rows(name, [time | sheet(versions("a")[0], habit)])
+    assert splitgain.grade("a", ["first.csv", "second.csv"]).papers[0].score == 6
+
+
+def test_leaving_out_the_file_with_a_later_attempt_is_refused(refused):
+    two_attempts()
+    assert "Without second.csv, this run would mark Ann" in refused("grade", "a", "first.csv")
+    assert splitgain.grade("a", "second.csv").papers[0].score == 6
+
+
+def test_the_last_copy_of_a_file_of_answers_is_set_aside():
+    two_attempts()
+    only = Path("first.csv").read_bytes()
+    Path("first.csv").unlink()
+    Path("second.csv").rename("renamed.csv")
+    splitgain.grade("a", "renamed.csv")
+    assert list(snapshot("a/replaced-1").values()) == [only]
+
+
+def test_a_run_that_would_drop_students_names_the_file_that_it_could_not_read(refused):
+    two_attempts()
+    other = write_rows("other.csv", [{"student": "Bo", **sheet(versions("a")[0])}])
+    Path("cut.xlsx").write_bytes(b"PK")
+    assert "cut.xlsx: It is damaged" in refused("grade", "a", other, "cut.xlsx")

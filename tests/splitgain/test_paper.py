@@ -230,3 +230,9 @@ def test_a_mark_for_a_missing_written_answer_lapses_when_its_page_turns_up():
     assert not splitgain.grade("a").pending
     results = splitgain.grade("a", ["scan.pdf", pile(whole[1:], name="found.pdf")])
     assert [item.topic for item in results.review if item.step == "Q5.text"] == ["lapsed", ""]
+
+
+def test_a_doubtful_box_takes_no_question_out_of_the_classs_mean(cli):
+    first, second = issued()[:2]
+    pile(pages(0, sheet(first) | {"Q2.best": "", "Q2.B.gain": "0.4567"}), pages(1, sheet(second)))
+    assert "Mean score: 11 out of 12." in cli("grade", "a", "scan.pdf").out

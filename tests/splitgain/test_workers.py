@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 
 import psutil
@@ -123,3 +124,10 @@ def test_a_worker_gives_what_this_process_does(monkeypatch):
         shared = everything("shared")
     monkeypatch.setattr(workers, "cores", lambda: 1)
     assert shared == everything("alone")
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_process_forked_after_a_pdf_was_made_says_so_and_does_not_hang():
+    splitgain.worksheet("a", count=1)
+    with get_context("fork").Pool(1) as pool, pytest.raises(splitgain.InputError, match="spawn"):
+        pool.apply_async(splitgain.worksheet, ["b"]).get(60)

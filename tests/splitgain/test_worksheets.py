@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 import time
 from pathlib import Path
@@ -230,3 +231,20 @@ def test_html_solutions_draw_their_maths_and_fit_a_phone(page):
     top, bottom = (part.bounding_box() for part in page.locator("mfrac").first.locator("> *").all())
     assert top["y"] < bottom["y"]
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
+
+
+def test_an_own_template_finds_its_files_and_is_needed_for_a_late_student(cli, refused, pdf_text):
+    Path("mine/pdf").mkdir(parents=True)
+    Path("mine/motto.txt").write_text("Count twice")
+    Path("mine/pdf/handout.typ.j2").write_text('#read("motto.txt")')
+    splitgain.worksheet("a", templates="mine", count=1)
+    (added,) = re.findall(r"To hand out: (.*)", cli("add", "a", "--versions", 1).out)
+    assert pdf_text(added)[0].strip() == "Count twice"
+    Path("mine/pdf/handout.typ.j2").write_text('{{ "a".index("b") }}')
+    assert "substring not found" in refused("add", "a", "--versions", 1)
+    Path("mine").rename("moved")
+    assert "is gone" in refused("add", "a", "--versions", 1)
+
+
+def test_bytes_that_are_no_text_get_one_message(refused):
+    assert "encoding" in refused("worksheet", "a", "--title", "Pr\udcfcfung", "--format", "html")

@@ -61,7 +61,7 @@ def _aligned(papers: Sequence[Paper]) -> list[Paper]:
 
 
 def class_scores(papers: Sequence[Paper]) -> Scores:
-    """An answer that awaits its mark is no 0, and an excused question is no loss."""
+    """An unmarked essay is no 0, and an excused question no loss. Handwriting counts as read."""
     papers = _aligned(papers)
     waiting = {number for paper in papers for number in paper.unmarked}
     worth = {n: points for paper in papers for n, (_, points) in paper.questions.items()}

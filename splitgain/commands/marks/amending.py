@@ -14,11 +14,13 @@ from generator.settings import Marking
 from grader.classwork.summary.results import Results
 from grader.intake.times import read_deadline
 from splitgain.commands.folder import load_assignment
-from splitgain.commands.marks.grading import refuse_to_lose_work, require_copies, write_graded
+from splitgain.commands.marks.grading import write_graded
 from splitgain.commands.marks.kept import changed_since, load_kept, load_records, read_kept
 from splitgain.commands.marks.marking import Classwork
+from splitgain.commands.marks.safeguards import refuse_to_lose_work, require_copies
 from splitgain.commands.settings import converted
 from splitgain.runtime.checksums import RECORD, publish_files, publish_marks
+from splitgain.runtime.collector import rare_sweeps
 from splitgain.runtime.staging import staged
 
 
@@ -37,6 +39,7 @@ class Amended(Struct, frozen=True):
     warnings: list[str]
 
 
+@rare_sweeps()
 def amend(
     directory: str | PathLike[str],
     *,

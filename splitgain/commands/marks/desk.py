@@ -10,6 +10,7 @@ from typing import Any
 from msgspec import structs
 
 from generator.errors import InputError
+from generator.text.wording import counted
 from grader.classwork.decisions import (
     CLEAR,
     EVERYONE,
@@ -25,7 +26,7 @@ from grader.classwork.summary.results import Results
 from grader.intake.columns import squeezed
 from grader.intake.entered import ENTERED, entered_titles
 from splitgain.commands.folder import load_assignment
-from splitgain.commands.marks.grading import refuse_to_lose_work, require_copies, write_graded
+from splitgain.commands.marks.grading import write_graded
 from splitgain.commands.marks.kept import (
     Kept,
     Records,
@@ -36,9 +37,10 @@ from splitgain.commands.marks.kept import (
 )
 from splitgain.commands.marks.marking import Classwork
 from splitgain.commands.marks.recording import record, with_rows
+from splitgain.commands.marks.safeguards import refuse_to_lose_work, require_copies
 from splitgain.outputs.questions import Sheet
 from splitgain.runtime.checksums import KEPT_INDEX, OVERRIDES, RECORD, publish_marks
-from splitgain.runtime.staging import recover, staged
+from splitgain.runtime.staging import install, recover, staged
 
 _SHEETS_KEPT = 16
 
@@ -71,7 +73,23 @@ class Desk:
             self.warnings += changed_since(kept, self.folder)
             self._stamps = stamps
         elif (records := load_records(self.folder)) != self.work.records:
+            before = self.work
             self._show(*self._remarked(records))
+            self._keep_what_was_lost(before)
+
+    def _keep_what_was_lost(self, before: Classwork) -> None:
+        """An editor that saves an older copy of the file takes the desk's later rows with it."""
+        lost = {row.decision for row in before.rows} - {"", *(r.decision for r in self.work.rows)}
+        if lost:
+            name = f"kept/overrides-{before.records.fingerprint[:8]}.csv"
+            with staged(self.folder) as new:
+                (new / name).parent.mkdir()
+                (new / name).write_bytes(before.records.decisions)
+                self.warnings += install(new, self.folder, {}, ())
+            self.warnings.append(
+                f"{OVERRIDES} was saved without {counted(len(lost), 'decision')} made at the desk. "
+                f"If that wasn't meant, {self.folder / name} has the file as it was."
+            )
 
     def _stamps_now(self) -> object:
         paths = (self.folder / name for name in (RECORD, KEPT_INDEX))

@@ -8,31 +8,31 @@ from pathlib import Path
 import msgspec
 from msgspec import structs
 
-from generator.assignment import Person
-from generator.errors import InputError, at_place
-from generator.text.wording import listed
-from grader.classwork.decisions import read_decisions
-from grader.classwork.identity import spelling_free
-from grader.classwork.overrides import interpreted
+from generator.errors import InputError
 from grader.classwork.scripts import Script
 from grader.classwork.summary.results import Results
 from grader.intake.submissions import Item
-from splitgain.commands.folder import load_assignment, load_results, paths_of
+from splitgain.commands.folder import load_assignment, paths_of
 from splitgain.commands.marks.kept import (
     Kept,
     changed_since,
-    contents,
     keep,
+    last_copies,
     load_kept,
     load_records,
     read_kept,
 )
 from splitgain.commands.marks.marking import Classwork
+from splitgain.commands.marks.safeguards import (
+    refuse_to_go_back,
+    refuse_to_lose_work,
+    require_copies,
+)
 from splitgain.outputs.gradebooks import write_gradebooks, write_results
 from splitgain.outputs.reports import class_report
 from splitgain.outputs.returns import write_returns
 from splitgain.outputs.sheets.collecting import write_mail_merge
-from splitgain.runtime.checksums import KEPT_INDEX, OVERRIDES, publish_marks
+from splitgain.runtime.checksums import KEPT_INDEX, publish_marks
 from splitgain.runtime.collector import rare_sweeps
 from splitgain.runtime.staging import staged
 from splitgain.runtime.written import file_stem
@@ -55,8 +55,9 @@ def grade(
         assignment, records, warnings = load_assignment(folder), load_records(folder), []
         if paths:
             kept = keep(paths, assignment, encoding, folder, new)
+            spared = last_copies(folder, kept, new)
         else:
-            kept = load_kept(folder)
+            kept, spared = load_kept(folder), []
             kept = structs.replace(kept, encoding=encoding or kept.encoding)
             require_copies(folder, kept)
             if not (kept.files or records.entered):
@@ -66,15 +67,10 @@ def grade(
         work = Classwork(assignment, intake, records)
         if not force:
             refuse_to_lose_work(folder, work)
+            refuse_to_go_back(folder, kept, work)
         results = write_graded(work, kept, folder, new)
-        return structs.replace(results, warnings=warnings + publish_marks(new, folder, kept.copies))
-
-
-def require_copies(folder: Path, kept: Kept) -> None:
-    if not kept.graded_with and (folder / "graded/results.json").exists():
-        raise InputError(
-            f"{folder} was graded with no copies kept. Grade it once more, naming the files."
-        )
+        warnings += publish_marks(new, folder, kept.copies, spared)
+        return structs.replace(results, warnings=warnings)
 
 
 def write_graded(work: Classwork, kept: Kept, folder: Path, new: Path) -> Results:
@@ -108,49 +104,3 @@ def _page_names(scripts: Sequence[Script]) -> dict[str, str]:
         again = taken[stem.casefold()]
         names[person.key] = f"{stem}.{again}.html" if again > 1 else f"{stem}.html"
     return names
-
-
-def refuse_to_lose_work(folder: Path, work: Classwork) -> None:
-    _refuse_to_drop(folder, work)
-    _refuse_to_lose_decisions(folder, work)
-
-
-def _refuse_to_lose_decisions(folder: Path, work: Classwork) -> None:
-    """Only `overrides.csv` is read."""
-    right = folder / OVERRIDES
-    for name in ("graded/review.csv", "graded/overrides.csv"):
-        data = contents(folder / name)
-        with at_place(Path(name).name):
-            stray = interpreted(read_decisions(data), work.assignment).decided
-        if stray - work.overrides.decided:
-            raise InputError(
-                f"{folder / name} holds decisions, but is not read. Move them to {right}, or "
-                "use `force` to grade without them."
-            )
-    if not right.exists() and (other := next(folder.glob("overrides.*"), None)):
-        raise InputError(f"{other} would not be read. Save it as {right}.")
-
-
-def _refuse_to_drop(folder: Path, work: Classwork) -> None:
-    scripts = work.ruled.scripts
-    people = [script.person for script in scripts]
-    # Work that a person gave to another student is not dropped.
-    people += [
-        person
-        for each in scripts
-        if each.reassigned
-        for person in (each.submission.person, Person(name=each.submission.version))
-    ]
-    now = {spelling_free(name) for each in people for name in (each.key, each.name) if name}
-    dropped = [
-        each.student
-        for each in load_results(folder).students
-        if spelling_free(each.student) not in now
-        and not work.overrides.setting("student", each.student)
-    ]
-    if dropped:
-        names = listed([*dropped[:5], f"{len(dropped) - 5} more"] if dropped[5:] else dropped)
-        raise InputError(
-            f"This run would drop {names}, already graded. Name every file of answers, the "
-            "earlier ones too, or use `force`."
-        )

@@ -130,3 +130,22 @@ def changed_since(kept: Kept, folder: Path) -> list[str]:
     ]
     advice = "changed after being graded. To mark what is new, grade again, naming every file."
     return [f"{listed(changed[:5])} {advice}"] if changed else []
+
+
+def earlier_kept(folder: Path) -> Kept:
+    """Naming the files anew is the cure for a damaged index, so that is no error here."""
+    try:
+        return load_kept(folder)
+    except InputError:
+        return Kept()
+
+
+def last_copies(folder: Path, kept: Kept, new: Path) -> list[str]:
+    """Those that this run replaces, though neither it nor the user has their files any more."""
+    orphans = [
+        file.copy
+        for file in earlier_kept(folder).files
+        if file.copy and not (folder / file.original).exists()
+    ]
+    again = {checksum(new / copy) for copy in kept.copies} if orphans else set()
+    return [copy for copy in orphans if checksum(folder / copy) not in again]

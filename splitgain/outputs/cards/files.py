@@ -1,16 +1,17 @@
 """A deck as an Anki package, as tab-separated text, or as cards to print."""
 
-import io
 import re
-import tempfile
+import time
+import zipfile
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from hashlib import sha256
+from itertools import count
 from pathlib import Path
 
 from markupsafe import Markup, escape
 from msgspec import Struct
 
-from generator.errors import InputError
 from generator.figures.blocks import Block, Drawing, Gallery, Markdown, Table
 from splitgain.outputs.cards.faces import Face, Note
 from splitgain.outputs.pdf import font_warnings, join, printing_press
@@ -63,11 +64,15 @@ def write_apkg(notes: Sequence[Note], path: Path, title: str, paper: str) -> lis
                 due=position,
             )
         )
-    try:
-        genanki.Package(list(decks.values())).write_to_file(data := io.BytesIO())
-    except sqlite3.Error as error:  # genanki builds a database in the temporary folder
-        raise InputError(f"The deck can't be built in {tempfile.gettempdir()}: {error}.") from None
-    path.write_bytes(data.getbuffer())
+    # Not by `write_to_file`, which leaves a copy of the deck in the temporary folder.
+    with closing(sqlite3.connect(":memory:")) as database, zipfile.ZipFile(path, "w") as package:
+        now = time.time()
+        genanki.Package([*decks.values()]).write_to_db(
+            database.cursor(), now, count(int(now * 1000))
+        )
+        database.commit()
+        package.writestr("collection.anki2", database.serialize())
+        package.writestr("media", "{}")
     return []
 
 

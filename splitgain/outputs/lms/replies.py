@@ -1,10 +1,13 @@
 """What Moodle and Canvas questions share: wrong values to explain, and options to choose from."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Protocol, TypeVar
 
 from msgspec import Struct
 
+from generator.dealing.drawable import Drawable
+from generator.dealing.recipe import Recipe
 from generator.engine.answers import Cut, Members
 from generator.engine.precision import decimal, rounded, short_decimal
 from generator.engine.problem import Problem
@@ -34,6 +37,17 @@ class Entry(Struct, frozen=True):
     problem: Problem
     name: str
     pool: Pool
+
+
+class Lms(Protocol[T]):
+    """A module that writes one program's banks. Its items can be made in any process."""
+
+    __name__: str
+
+    def item(self, entry: Entry, marking: Marking, formulas: bool) -> T: ...
+    def write(self, pools: Mapping[Pool, Sequence[T]], path: Path, title: str) -> None: ...
+    def needs_choices(self, question: Recipe | Drawable) -> bool: ...
+    def refuse_unfit(self, question: Recipe | Drawable, settings: Collection[str]) -> None: ...
 
 
 def items(

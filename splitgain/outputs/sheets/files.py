@@ -120,7 +120,7 @@ def _write_pdfs(
     solutions: list[Future[Pdf]] = []
     keys: list[Future[Pdf]] = []
     batches, long = batched(assignment.versions, _PDF_BATCH), len(assignment.versions) > _LONG_JOB
-    with printing_press() as press:
+    with printing_press(assignment.sheets.templates) as press:
         for versions in metered(batches, len(batches), "Writing PDFs", long=long):
             sheets = [Sheet(assignment, version) for version in versions]
             # The handouts go first, since they are typeset while sympy loads.
