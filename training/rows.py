@@ -17,14 +17,14 @@ CONTENTS |= {EMPTY: 7, OVERWRITTEN: 3, OTHER: 2.5}
 _NOISE = np.random.default_rng(0).standard_normal((1200, 2400), np.float32)
 
 
-def row(sources, rng, *, vary=False):
+def row(sources, rng):
     """The views of one row's cells, and the class of each."""
     style = _wild_style(rng)
     source = sources.get(_one_of(SOURCES, rng), {})
 
     def character(text):
         images = source.get(text)
-        if vary and text.isdigit() and rng.random() < 0.65:
+        if text.isdigit() and rng.random() < 0.65:
             return varied(None if images is None else rng.choice(images), text, style, rng)
         if images is None and text in "./-" and rng.random() < 0.35:
             images = sources["symbols"][text]

@@ -2,7 +2,6 @@
 
 pip install -e ".[training]"
 python -m training.train DATA_FOLDER [ROUNDS]
-python -m training.refine DATA_FOLDER [ROUNDS]
 
 The folder holds numbers.npz, mnist.npz and symbols.npz, which grader/scans/CREDITS.md describes.
 """
@@ -22,37 +21,42 @@ from grader.scans.network import CLASSES, TRAITS, VIEW, WEIGHTS
 from training.hands import load
 from training.rows import row
 
-ROUNDS = 140
+ROUNDS = 400
 FRESH_ROWS = 1_400  # drawn for each round
-KEPT_ROUNDS = 10  # drawing a cell costs as much as learning from it, so each is used again
-STEPS, BATCH = 350, 128  # in a round
+KEPT_ROUNDS = 40  # drawing a cell costs nearly as much as learning from it, so each is used again
+STEPS, BATCH = 200, 128  # in a round
+EASY_SHARE = 0.2  # of the cells that it already reads well, those that are kept
+
+
+def layer(before, after, stride=1, size=3):
+    convolution = nn.Conv2d(before, after, size, stride, size // 2, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU())
+
+
+class Residual(nn.Module):
+    def __init__(self, width):
+        super().__init__()
+        self.change = nn.Sequential(layer(width, width), layer(width, width)[:-1])
+
+    def forward(self, signal):
+        return (signal + self.change(signal)).relu()
 
 
 def network():
-    def layer(before, after, size=3, stride=1):
-        convolution = nn.Conv2d(before, after, size, stride, size // 2, bias=False)
-        return convolution, nn.BatchNorm2d(after), nn.ReLU()
-
     return nn.Sequential(
-        *layer(1, 16, 7, 3),
-        *layer(16, 32),
-        nn.MaxPool2d(2),
-        *layer(32, 48),
-        *layer(48, 48),
-        nn.MaxPool2d(2),
-        *layer(48, 64),
-        *layer(64, 64),
+        layer(1, 16, 2, 5),
+        layer(16, 32, 2),
+        layer(32, 32),
+        layer(32, 64, 2),
+        Residual(64),
+        layer(64, 96, 2),
+        layer(96, 96),
         nn.Flatten(),
-        nn.Dropout(0.15),
-        nn.Linear(64 * 5 * 4, TRAITS),
+        nn.Dropout(0.1),
+        nn.Linear(96 * 4 * 3, TRAITS),
         nn.ReLU(),
         nn.Linear(TRAITS, len(CLASSES)),
     )
-
-
-def cells(sources, rng, rows, *, vary=False):
-    views, labels = zip(*(row(sources, rng, vary=vary) for _ in range(rows)), strict=True)
-    return torch.from_numpy(np.concatenate(views)), torch.tensor(labels).flatten()
 
 
 class Exported(nn.Module):
@@ -81,43 +85,49 @@ def export(model):
     )
 
 
-class Learner:
-    """A model in training, with the running `mean` of its weights, which is what is exported."""
+def scores_of(model, views):
+    with torch.autocast("cpu", torch.bfloat16):
+        return model(views[:, None] / 255).float()
 
-    def __init__(self, model, peak_rate, steps, decay):
-        self.model = model
-        self.optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
-        self.schedule = OneCycleLR(self.optimiser, peak_rate, steps, pct_start=0.1)
-        self.mean = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(decay), use_buffers=True)
 
-    def learn(self, views, labels):
-        """One step on one batch. Returns how many of its cells were read rightly."""
-        with torch.autocast("cpu", torch.bfloat16):
-            scores = self.model(views / 255)
-        loss = nn.functional.cross_entropy(scores.float(), labels, label_smoothing=0.01)
-        self.optimiser.zero_grad()
-        loss.backward()
-        self.optimiser.step()
-        self.schedule.step()
-        self.mean.update_parameters(self.model)
-        return (scores.argmax(1) == labels).sum().item()
+def fresh_cells(sources, rng):
+    views, labels = zip(*(row(sources, rng) for _ in range(FRESH_ROWS)), strict=True)
+    return torch.from_numpy(np.concatenate(views)), torch.tensor(labels).flatten()
+
+
+def hard(model, views, labels):
+    """The cells worth learning from. One that seems hopeless may be illegible or mislabelled."""
+    with torch.no_grad():
+        scores = torch.cat([scores_of(model.eval(), part) for part in views.split(BATCH)])
+    belief = scores.softmax(1)[torch.arange(len(labels)), labels]
+    worth = torch.where(belief < 0.01, 2 * EASY_SHARE, EASY_SHARE + 4 * (0.98 - belief).relu())
+    chosen = torch.rand(len(labels)) < worth
+    return views[chosen], labels[chosen]
 
 
 def train(folder, rounds):
     torch.manual_seed(0)
     sources, rng = load(folder, held_out=False), Random(0)
     model = network().to(memory_format=torch.channels_last)
-    learner = Learner(model, 4e-3, rounds * STEPS, 0.997)
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
+    schedule = OneCycleLR(optimiser, 3e-3, rounds * STEPS, pct_start=0.05)
+    # The running mean of the weights reads better than the last of them.
+    mean = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.998), use_buffers=True)
     kept = []
     for number in range(1, rounds + 1):
-        kept = [*kept[1 - KEPT_ROUNDS :], cells(sources, rng, FRESH_ROWS)]
+        kept = [*kept[1 - KEPT_ROUNDS :], hard(mean.module, *fresh_cells(sources, rng))]
         views, labels = map(torch.cat, zip(*kept, strict=True))
-        model.train()
-        right = 0
         for batch in torch.randint(len(labels), (STEPS, BATCH)):
-            right += learner.learn(views[batch, None], labels[batch])
-        export(learner.mean.module)
-        print(f"{number}: {right / STEPS / BATCH:.2%} at {time.process_time():.0f} s", flush=True)
+            # Moved a little, so that a cell is never quite the same when it is used again.
+            moved = views[batch].roll((rng.randint(-1, 1), rng.randint(-1, 1)), (1, 2))
+            scores = scores_of(model, moved)
+            optimiser.zero_grad()
+            nn.functional.cross_entropy(scores, labels[batch], label_smoothing=0.01).backward()
+            optimiser.step()
+            schedule.step()
+            mean.update_parameters(model)
+        export(mean.module)
+        print(f"{number}: {len(kept[-1][1])} cells kept at {time.process_time():.0f} s", flush=True)
 
 
 if __name__ == "__main__":

@@ -24,17 +24,19 @@ from grader.scans.network import (
 
 _NUMBER = re.compile(r"-?(?:\d+\.?\d*|\.\d+|(?:0|[1-9]\d*)/[1-9]\d*)")
 _WRITABLE = CLASSES.index(EMPTY) + 1
+# Each with the chance at which a person should see the cell. A heavy or looped digit looks a little
+# overwritten, while one that is so leaves little doubt.
 _SPOILT = {
-    CROSSED: readings.CROSSED_OUT,
-    OVERWRITTEN: readings.OVERWRITTEN,
-    OTHER: readings.STRANGE,
+    CROSSED: (readings.CROSSED_OUT, 0.4),
+    OVERWRITTEN: (readings.OVERWRITTEN, 0.7),
+    OTHER: (readings.STRANGE, 0.4),
 }
-_ONE, _SLASH = CLASSES.index("1"), CLASSES.index("/")
+_ONE, _SLASH, _POINT = map(CLASSES.index, "1/.")
+_SLANTED = 0.01  # of what looks just like a slash in a decimal, the share that is a 1
 _BEAM, _NEGLIGIBLE = 12, 0.004
 _OUT_OF_RANGE = 0.01  # mistakes do give such values, so they are only made less likely
 _SURE = 0.65  # the best reading's share, among all that are numbers
 _SEEN = 0.4  # the belief in each character from ink alone, so that no grammar can invent one
-_SUSPECT = 0.4  # a cell's chance of being spoilt, at which a person should see it
 _FAINT = 42  # the darkness of a character's strokes
 _INSET = 2  # points, which clear a cell's border
 _OVERRUN = (2.5, 3, 4.5)  # points by which a character may pass its cell: aside, above and below
@@ -99,7 +101,9 @@ def read_cells(cutout: Cutout, chances: Pixels, allowed: Range) -> tuple[str, st
 def likeliest(chances: Pixels, allowed: Range) -> tuple[Sequence[str], str]:
     """A character for each cell, and the doubt about them, if any."""
     weighed: dict[tuple[int, ...], float] = {}
-    beam = _beam(chances)
+    unspoilt = chances[:, :_WRITABLE]
+    unspoilt = unspoilt / np.maximum(unspoilt.sum(axis=1, keepdims=True), 1e-9)
+    beam = _beam(unspoilt)
     for chance, picks in beam:
         text = "".join(CLASSES[pick] for pick in picks)
         if not text:
@@ -109,18 +113,17 @@ def likeliest(chances: Pixels, allowed: Range) -> tuple[Sequence[str], str]:
     best = max(weighed, key=weighed.__getitem__, default=beam[0][1])
     characters = [CLASSES[pick] for pick in best]
 
-    tops = [CLASSES[top] for top in chances.argmax(axis=1)]
-    for spoilt, doubt in _SPOILT.items():
-        if spoilt in tops or (chances[:, CLASSES.index(spoilt)] >= _SUSPECT).any():
+    for spoilt, (doubt, least) in _SPOILT.items():
+        if (chances[:, CLASSES.index(spoilt)] >= least).any():
             return characters, doubt
-    if _has_gap(chances.argmax(axis=1).tolist()):
+    if _has_gap(unspoilt.argmax(axis=1).tolist()):
         return characters, readings.GAP
     if not weighed:
         return characters, readings.MALFORMED
     # Only its place in the number tells a slanted 1 from a slash.
     seen = [
         cell[_ONE] + cell[_SLASH] if pick in (_ONE, _SLASH) else cell[pick]
-        for cell, pick in zip(chances, best, strict=True)
+        for cell, pick in zip(unspoilt, best, strict=True)
     ]
     sure = min(seen, default=1) >= _SEEN and weighed[best] >= _SURE * sum(weighed.values())
     return characters, "" if sure else readings.AMBIGUOUS
@@ -129,12 +132,19 @@ def likeliest(chances: Pixels, allowed: Range) -> tuple[Sequence[str], str]:
 def _beam(chances: Pixels) -> list[tuple[float, tuple[int, ...]]]:
     """The likeliest rows, each with its chance."""
     rows: list[tuple[float, tuple[int, ...]]] = [(1, ())]
-    for cell in chances[:, :_WRITABLE].tolist():
+    slanted = _SLANTED if _POINT in chances.argmax(axis=1) else 0
+    for cell in chances.tolist():
+        cell[_ONE] = max(cell[_ONE], slanted * cell[_SLASH])
         least = min(_NEGLIGIBLE, max(cell))
         picks = [pick for pick, chance in enumerate(cell) if chance >= least]
         longer = ((chance * cell[pick], (*row, pick)) for chance, row in rows for pick in picks)
-        rows = heapq.nlargest(_BEAM, longer)
+        # No number has two signs, so such rows must not crowd out those that could be one.
+        rows = heapq.nlargest(_BEAM, longer, key=lambda each: (_signs(each[1]) < 2, each))
     return rows
+
+
+def _signs(picks: Sequence[int]) -> int:
+    return picks.count(_POINT) + picks.count(_SLASH)
 
 
 def _has_gap(picks: Sequence[int]) -> bool:

@@ -293,6 +293,7 @@ STROKE = {"1": 0.6, "/": 0.4}
         (("3", STROKE, "8"), Range(0, 500, whole=True), "318", ""),
         (("3", STROKE, "8"), Range(0, 500), "318", readings.AMBIGUOUS),
         (("0", ".", STROKE, "2"), Range(0, 1), "0.12", ""),
+        (("0", ".", *"////"), Range(0, 1), "0.1111", ""),
         (("-", "2"), Range(0, 1), "-2", ""),
         (("0", ".", {"4": 0.52, "9": 0.48}), Range(0, 1), "0.4", readings.AMBIGUOUS),
         (({"7": 0.95, "0": 0.05}, ".", "5"), Range(0, 1), "0.5", readings.AMBIGUOUS),
@@ -382,7 +383,7 @@ def test_the_reader_is_small_and_loads_only_when_it_is_used():
         ({"7": 0.45, "9": 0.55}, (1, 0, 0), "7", ""),
         ({"7": 0.52, "9": 0.48}, (0, 0, 1), "7", readings.AMBIGUOUS),
         ({"4": 1}, (0, 0.6, 0.8), "4", ""),
-        ({"9": 0.55, "overwritten": 0.45}, (0, 1, 0), "9", readings.OVERWRITTEN),
+        ({"9": 0.25, "overwritten": 0.75}, (0, 1, 0), "9", readings.OVERWRITTEN),
         ({"9": 0.1, "crossed": 0.9}, (0, 1, 0), "9", readings.CROSSED_OUT),
     ],
 )
