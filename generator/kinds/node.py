@@ -41,7 +41,7 @@ class NodeProblem(CountsProblem, frozen=True, kw_only=True, tag="node"):
         classes = recipe.class_count(usual[recipe.difficulty])
         least, most = _RECORDS[recipe.difficulty]
         if recipe.form == "proportions":
-            records = (10, 20, 100)[recipe.difficulty]
+            records = (10, 50, 100)[recipe.difficulty]
         else:
             records = rng.randint(max(least, classes + 1), most)
         counts = partition(rng, records, classes)

@@ -83,7 +83,7 @@ def export(
     ):
         dealer = Dealer(KINDS, f"{bank.seed}{bank.stream}", bank.marking.precision)
         wanted = places(1, questions)
-        drawn = offers(dealer, wanted, workers)
+        drawn = offers(dealer, wanted)
         entries = [
             Entry(
                 dealer.deal(each, place, offers=drawn) if isinstance(each, Recipe) else each,

@@ -12,7 +12,7 @@ from grader.classwork.identity import Directory, spelling_free
 from grader.intake.columns import described
 from grader.intake.rosters.roster import read_roster
 from splitgain.commands.folder import load_assignment
-from splitgain.commands.worksheets import dealt, write_record
+from splitgain.commands.worksheets import dealer_for, dealt, write_record
 from splitgain.outputs.sheets.collecting import add_blank_answers
 from splitgain.outputs.sheets.files import handout_stem, write_sheets
 from splitgain.runtime.checksums import ANSWERS, RECORD, publish_additions
@@ -44,7 +44,8 @@ def add_students(
             raise InputError(f"The sheets were made with the templates in {own}, which is gone.")
         assignment, warnings = _enlarged(before, named, listed, versions)
         if added := assignment.versions[len(before.versions) :]:
-            warnings += write_sheets(assignment, new, only={version.id for version in added})
+            everyone, only = assignment.versions, {version.id for version in added}
+            warnings += write_sheets(assignment, everyone, len(everyone), new, only)[1]
             if (folder / ANSWERS).exists():
                 add_blank_answers(folder / ANSWERS, added, new / ANSWERS)
         write_record(assignment, new)
@@ -68,8 +69,10 @@ def _enlarged(
         raise InputError(f"An assignment holds at most {MOST_STUDENTS:,} versions.")
     fixed = before.versions[0].problems
     questions = [recipe or problem for recipe, problem in zip(before.recipes, fixed, strict=True)]
-    assignment, reuse = dealt(known, questions, [*newcomers, *[None] * versions])
-    return assignment, warnings + reuse
+    dealer = dealer_for(known, questions)
+    added = dealt(dealer, known, questions, [*newcomers, *[None] * versions])
+    assignment = structs.replace(known, versions=(*known.versions, *added))
+    return assignment, warnings + dealer.warnings
 
 
 def _sorted_out(

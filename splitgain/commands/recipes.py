@@ -133,14 +133,20 @@ def seed_and_marking(settings: Mapping[str, Any]) -> tuple[int, Marking]:
     )
 
 
-def offers(
-    dealer: Dealer, wanted: Sequence[tuple[str, Recipe | Drawable]], workers: Workers
-) -> Offers:
-    """First draws for these places, which can be shared out since none depends on another."""
+def offers(dealer: Dealer, wanted: Sequence[tuple[str, Recipe | Drawable]]) -> Offers:
+    """First draws for these places, made on all cores if that is worth it.
+
+    Quick draws owe their speed to caches, which each worker would have to fill for itself.
+    """
+    recipes = [each for _, each in wanted if isinstance(each, Recipe)]
+    slow = sum(each.choices or not kind_of(each).quick_to_draw for each in recipes)
+    if slow < WORTH_WORKERS and len(recipes) <= MANY_PROBLEMS:
+        return {}
     batches = batched(range(len(wanted)), _BATCH)
-    drawn = workers.map(partial(_offers, dealer, wanted), batches)
-    shown = metered(drawn, len(batches), "Drawing", long=len(wanted) > MANY_PROBLEMS)
-    return {place: problem for some in shown for place, problem in some.items()}
+    with Workers(__name__, wanted=True) as workers:
+        drawn = workers.map(partial(_offers, dealer, wanted), batches)
+        shown = metered(drawn, len(batches), "Drawing", long=len(wanted) > MANY_PROBLEMS)
+        return {place: problem for some in shown for place, problem in some.items()}
 
 
 def _offers(

@@ -1,6 +1,6 @@
 """`worksheet`: draws an assignment and writes its folder."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -21,7 +21,7 @@ from generator.dealing.sampling import Dealer, fresh_seed, places
 from generator.errors import InputError
 from generator.kinds import KINDS
 from splitgain.commands.plan import WorksheetSettings, read_plan
-from splitgain.commands.recipes import WORTH_WORKERS, offers
+from splitgain.commands.recipes import offers
 from splitgain.outputs.sheets.collecting import (
     write_blank_answers,
     write_form_questions,
@@ -31,7 +31,6 @@ from splitgain.outputs.sheets.files import write_sheets
 from splitgain.runtime.checksums import ANSWERS, RECORD, issued_files, publish_assignment
 from splitgain.runtime.collector import rare_sweeps
 from splitgain.runtime.staging import staged
-from splitgain.runtime.workers import Workers
 from splitgain.runtime.written import Written, refuse_to_replace
 
 MOST_PROBLEMS = 200_000
@@ -63,50 +62,50 @@ def worksheet(
     blank = structs.replace(plan.blank, seed=seed, recipes=recipes)
     with staged(folder) as new:
         refuse_to_replace((folder / name for name in issued_files(folder)), force)
-        assignment, warnings = dealt(blank, plan.questions, people)
-        if assignment.sheets.scan:
-            assignment = _with_answer_sheet(assignment)
-
-        def write_the_rest() -> None:
-            write_blank_answers(assignment, new / ANSWERS)
-            write_form_questions(assignment, new / "form-questions.txt")
-            write_record(assignment, new)
-
-        warnings += write_sheets(assignment, new, meanwhile=write_the_rest)
+        dealer = dealer_for(blank, plan.questions)
+        versions = dealt(dealer, blank, plan.questions, people)
+        if blank.sheets.scan:  # its boxes must suit every version
+            versions = list(versions)
+            blank = _with_answer_sheet(blank, versions)
+        assignment, warnings = write_sheets(blank, versions, len(people), new)
+        write_blank_answers(assignment, new / ANSWERS)
+        write_form_questions(assignment, new / "form-questions.txt")
+        write_record(assignment, new)
         warnings += publish_assignment(new, folder)
-    return Written(folder, seed, len(people), plan.warnings + warnings, notes)
+    return Written(folder, seed, len(people), plan.warnings + dealer.warnings + warnings, notes)
 
 
-def _with_answer_sheet(assignment: Assignment) -> Assignment:
-    problems = [version.problems for version in assignment.versions]
+def _with_answer_sheet(assignment: Assignment, versions: Sequence[Version]) -> Assignment:
+    problems = [version.problems for version in versions]
     sheet = new_answer_sheet(
         assignment.title, problems, assignment.sheets.paper, assignment.marking
     )
     return structs.replace(assignment, answer_sheet=sheet.boxes, answer_sheet_tag=sheet.tag)
 
 
-def dealt(
-    assignment: Assignment, questions: Sequence[Recipe | Drawable], people: Sequence[Person | None]
-) -> tuple[Assignment, list[str]]:
-    """The assignment with one more version for each of these people."""
-    seed = assignment.seed or 0
+def dealer_for(assignment: Assignment, questions: Sequence[Recipe | Drawable]) -> Dealer:
+    """One that knows what has been issued already."""
     issued = [problem for version in assignment.versions for problem in version.problems]
     issued += [each for each in questions if isinstance(each, Drawable)]
-    dealer = Dealer(KINDS, seed, assignment.marking.precision, issued)
+    return Dealer(KINDS, assignment.seed or 0, assignment.marking.precision, issued)
+
+
+def dealt(
+    dealer: Dealer,
+    assignment: Assignment,
+    questions: Sequence[Recipe | Drawable],
+    people: Sequence[Person | None],
+) -> Iterable[Version]:
+    """One more version for each of these people, dealt when it is needed."""
     numbered = list(enumerate(people, len(assignment.versions) + 1))
-    wanted = [each for number, _ in numbered for each in places(number, questions)]
-    with Workers("generator.kinds", wanted=len(wanted) >= WORTH_WORKERS) as workers:
-        drawn = offers(dealer, wanted, workers)
-    versions = [
-        Version(
-            id=version_id(seed, number),
+    drawn = offers(dealer, [each for number, _ in numbered for each in places(number, questions)])
+    for number, person in numbered:
+        yield Version(
+            id=version_id(assignment.seed or 0, number),
             student=person.key if person else None,
             person=person,
             problems=dealer.version(number, questions, drawn),
         )
-        for number, person in numbered
-    ]
-    return structs.replace(assignment, versions=(*assignment.versions, *versions)), dealer.warnings
 
 
 def write_record(assignment: Assignment, folder: Path) -> None:

@@ -1,9 +1,9 @@
 """Handouts and solutions, as PDF and as HTML."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
-from itertools import chain
+from itertools import chain, islice, tee
 from pathlib import Path
 
 from markupsafe import Markup
@@ -33,21 +33,25 @@ def handout_stem(version: Version) -> str:
 
 def write_sheets(
     assignment: Assignment,
+    versions: Iterable[Version],
+    count: int,
     folder: Path,
     only: Collection[str] | None = None,
-    meanwhile: Callable[[], None] = lambda: None,
-) -> list[str]:
-    """Write the key, solutions, and the handouts of all versions or `only` some. Returns warnings.
+) -> tuple[Assignment, list[str]]:
+    """Write the key, solutions, and the handouts of all `count` versions or `only` some.
 
-    `meanwhile` is other writing, to be done while the last PDFs are typeset.
+    Each is typeset while the next is dealt. Returns the assignment with them, and warnings.
     """
     (folder / "handouts").mkdir(exist_ok=True)
+    warnings: list[str] = []
+    if "pdf" in assignment.sheets.formats:
+        versions, taken = tee(versions)
+        shown = metered(taken, count, "Writing PDFs", long=count > _LONG_JOB)
+        warnings = _write_pdfs(assignment, shown, folder, only)
+    assignment = structs.replace(assignment, versions=tuple(versions))
     if "html" in assignment.sheets.formats:
         _write_html(assignment, folder, only)
-    if "pdf" in assignment.sheets.formats:
-        return _write_pdfs(assignment, folder, only, meanwhile)
-    meanwhile()
-    return []
+    return assignment, warnings
 
 
 def write_solution(assignment: Assignment, path: Path) -> list[str]:
@@ -110,29 +114,23 @@ def _join_html(assignment: Assignment, articles: Iterable[str], path: Path) -> N
 
 
 def _write_pdfs(
-    assignment: Assignment,
-    folder: Path,
-    only: Collection[str] | None,
-    meanwhile: Callable[[], None],
+    assignment: Assignment, versions: Iterator[Version], folder: Path, only: Collection[str] | None
 ) -> list[str]:
     """Each version is a document of its own, since Typst's memory grows with a document."""
     printed: list[Pdf] = []
     solutions: list[Future[Pdf]] = []
     keys: list[Future[Pdf]] = []
-    batches, long = batched(assignment.versions, _PDF_BATCH), len(assignment.versions) > _LONG_JOB
     with printing_press(assignment.sheets.templates) as press:
-        for versions in metered(batches, len(batches), "Writing PDFs", long=long):
-            sheets = [Sheet(assignment, version) for version in versions]
-            # The handouts go first, since they are typeset while sympy loads.
-            handouts = [
-                _Handout(press, assignment, version, sheet)
-                for version, sheet in zip(versions, sheets, strict=True)
-                if only is None or version.id in only
-            ]
+        for first in versions:
+            sheets, handouts = [], []
+            # A batch's handouts go first, since they are typeset while sympy loads.
+            for version in chain([first], islice(versions, _PDF_BATCH - 1)):
+                sheets.append(sheet := Sheet(assignment, version))
+                if only is None or version.id in only:
+                    handouts.append(_Handout(press, assignment, version, sheet))
             solutions += [press(_source("pdf/solutions.typ", assignment, sheet=s)) for s in sheets]
             keys.append(press(_source("pdf/key.typ", assignment, sheets=sheets)))
             printed += [handout.write(folder / "handouts") for handout in handouts]
-        meanwhile()
         if only is None:
             join([pdf.data for pdf in printed], folder / PRINT_FILE, fresh_leaves=True)
         join([pdf.result().data for pdf in solutions], folder / "solutions.pdf")
