@@ -25,7 +25,7 @@ from templates import as_plain, render
 MODEL_ID = 1_730_915_542
 FIELDS = ("Id", "Topic", "Front", "Back")
 _INDENT = re.compile(r"(?:^|(?<=^  )|(?<=^    ))  ")  # a level of a tree's outline
-_PAGES_AT_A_TIME = 5
+_PAGES_AT_A_TIME = 2
 _CARDS_ON_A_PAGE = 8
 
 
@@ -133,7 +133,7 @@ def write_printed(notes: Sequence[Note], path: Path, title: str, paper: str) -> 
     pages = batched(batched(notes, _CARDS_ON_A_PAGE), _PAGES_AT_A_TIME)
     with printing_press() as press:
         due = [press(render("pdf/cards.typ.j2", pages=p, title=title, paper=paper)) for p in pages]
-        parts = [pdf.result() for pdf in metered(due, len(due), "Typesetting", long=len(due) > 12)]
+        parts = [pdf.result() for pdf in metered(due, len(due), "Typesetting", long=len(due) > 30)]
     join([part.data for part in parts], path)
     return font_warnings(frozenset().union(*(part.unprintable for part in parts)))
 
