@@ -111,9 +111,7 @@ def test_a_tree_opens_at_its_data_and_shows_its_one_wrong_box(tab):
     assert query("SELECT turns FROM exercises") == [(0,)]
 
     for attempt in range(3):
-        fill(
-            tab, right | {second: f"0.00{attempt}7"} if not attempt else {second: f"0.00{attempt}7"}
-        )
+        fill(tab, ({} if attempt else right) | {second: f"0.4{attempt}71"})
         press(tab, "Check")
         expect(tab.locator(f".slot:has([name='{second}']) .verdict")).to_be_in_viewport()
         expect(tab.locator(".amiss .verdict").first).to_contain_text("✗")
