@@ -20,12 +20,12 @@ from tests.conftest import ROOT
 from tests.splitgain.test_worksheets import snapshot
 
 SCRIPT = """
-import os, splitgain
+import os, sys, splitgain
 from splitgain.runtime import workers
 del os.fork
 workers.cores = lambda: 2
 print("started")
-splitgain.export("moodle", "bank.xml", count=400, seed=1)
+splitgain.export("moodle", "bank.xml", count=int(sys.argv[1]), seed=1)
 """
 
 
@@ -77,23 +77,29 @@ def test_a_worker_that_cannot_start_is_done_without(monkeypatch):
         assert list(crew.map(abs, [-1, -2])) == [1, 2]
 
 
-def test_a_script_with_no_main_guard_runs_once():
+def script(questions):
     Path("script.py").write_text(SCRIPT)
-    run = subprocess.run(
-        [sys.executable, "script.py"],
+    return subprocess.Popen(
+        [sys.executable, "script.py", str(questions)],
         env={**os.environ, "PYTHONPATH": str(ROOT)},
-        capture_output=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
         text=True,
     )
-    assert (run.returncode, run.stdout, run.stderr) == (0, "started\n", "")
 
 
-def test_workers_end_when_their_parent_is_killed(spawn):
-    run = spawn("export", "moodle", "bank.xml", "--count", 9000)
+def test_a_script_with_no_main_guard_runs_once():
+    run = script(400)
+    assert (run.communicate()[0], run.returncode) == ("started\n", 0)
+
+
+def test_workers_end_when_their_parent_is_killed():
+    run = script(9000)
     while not (children := psutil.Process(run.pid).children()):
         assert run.poll() is None
         time.sleep(0.01)
     run.kill()
+    run.communicate()
     for child in children:
         while child.is_running() and child.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.01)
