@@ -37,6 +37,7 @@ _BEAM, _NEGLIGIBLE = 12, 0.004
 _OUT_OF_RANGE = 0.01  # mistakes do give such values, so they are only made less likely
 _SURE = 0.65  # the best reading's share, among all that are numbers
 _SEEN = 0.4  # the belief in each character from ink alone, so that no grammar can invent one
+_CLEAN = 0.2  # the least chance that a cell is spoilt in none of those ways
 _FAINT = 42  # the darkness of a character's strokes
 _INSET = 2  # points, which clear a cell's border
 _OVERRUN = (2.5, 3, 4.5)  # points by which a character may pass its cell: aside, above and below
@@ -101,8 +102,8 @@ def read_cells(cutout: Cutout, chances: Pixels, allowed: Range) -> tuple[str, st
 def likeliest(chances: Pixels, allowed: Range) -> tuple[Sequence[str], str]:
     """A character for each cell, and the doubt about them, if any."""
     weighed: dict[tuple[int, ...], float] = {}
-    unspoilt = chances[:, :_WRITABLE]
-    unspoilt = unspoilt / np.maximum(unspoilt.sum(axis=1, keepdims=True), 1e-9)
+    clean = chances[:, :_WRITABLE].sum(axis=1, keepdims=True)
+    unspoilt = chances[:, :_WRITABLE] / np.maximum(clean, 1e-9)
     beam = _beam(unspoilt)
     for chance, picks in beam:
         text = "".join(CLASSES[pick] for pick in picks)
@@ -126,7 +127,7 @@ def likeliest(chances: Pixels, allowed: Range) -> tuple[Sequence[str], str]:
         for cell, pick in zip(unspoilt, best, strict=True)
     ]
     sure = min(seen, default=1) >= _SEEN and weighed[best] >= _SURE * sum(weighed.values())
-    return characters, "" if sure else readings.AMBIGUOUS
+    return characters, "" if sure and (clean >= _CLEAN).all() else readings.AMBIGUOUS
 
 
 def _beam(chances: Pixels) -> list[tuple[float, tuple[int, ...]]]:

@@ -294,6 +294,7 @@ STROKE = {"1": 0.6, "/": 0.4}
         (("3", STROKE, "8"), Range(0, 500), "318", readings.AMBIGUOUS),
         (("0", ".", STROKE, "2"), Range(0, 1), "0.12", ""),
         (("0", ".", *"////"), Range(0, 1), "0.1111", ""),
+        (({"8": 0.05, "overwritten": 0.6, "crossed": 0.35},), Range(), "8", readings.AMBIGUOUS),
         (("-", "2"), Range(0, 1), "-2", ""),
         (("0", ".", {"4": 0.52, "9": 0.48}), Range(0, 1), "0.4", readings.AMBIGUOUS),
         (({"7": 0.95, "0": 0.05}, ".", "5"), Range(0, 1), "0.5", readings.AMBIGUOUS),
