@@ -31,9 +31,7 @@ from grader.marking.marker import mark_problem
 from grader.scans.pile import sorted_pile
 from grader.scans.readings import BoxReading, OtherPage, ReadPage, stands_alone
 from splitgain.commands.folder import load_assignment
-from splitgain.outputs.pdf import typeset
-from splitgain.outputs.sheets.answer_sheet import answer_sheet_source
-from splitgain.outputs.simulated.scans import pdf_of, printed
+from splitgain.outputs.simulated.scans import blank_sheet, pdf_of, printed
 from splitgain.outputs.tables import write_csv
 from splitgain.runtime.checksums import READINGS
 from training.hands import load
@@ -90,9 +88,7 @@ def sit(assignment, sheet, hands, folder, neat, rng):
         answers = meant[version.id] = answers_of(version, boxes, names, neat, rng)
         source = rng.choice([*hands, "mnist"])
         writer = Writer((signs if number % 2 else {}) | hands[source], rng)
-        for at, page in enumerate(
-            printed(typeset(answer_sheet_source(assignment, version, sheet)).data), 1
-        ):
+        for at, page in enumerate(printed(blank_sheet(assignment, version, sheet)), 1):
             ink = np.zeros_like(page)
             for step, text in answers.items():
                 if boxes[step].page != at or not text:

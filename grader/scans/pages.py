@@ -4,7 +4,7 @@ import io
 import math
 import struct
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -62,21 +62,21 @@ def pages_of(name: str, file: bytes | Path, count: int) -> Iterator[ScannedPage]
     """Just so many pages, damaged if need be. Given a path, it holds little in memory."""
     given = 0
     with suppress(*_DAMAGE, Image.DecompressionBombError):
-        for page in _pages(name, file, range(count)):
+        for page in _pages(name, file, count):
             given += 1
             yield page
     for index in range(given, count):
         yield ScannedPage(f"{name}, page {index + 1}" if count > 1 else name, b"")
 
 
-def _pages(name: str, file: bytes | Path, wanted: Sequence[int]) -> Iterator[ScannedPage]:
+def _pages(name: str, file: bytes | Path, count: int) -> Iterator[ScannedPage]:
     with _stream(file) as data:
         if _is_pdf(data):
-            yield from _pdf_pages(name, file, wanted)
+            yield from _pdf_pages(name, file, count)
             return
         with _opened(data) as image:
             if image.format == "TIFF":
-                yield from _tiff_pages(name, image, wanted)
+                yield from _tiff_pages(name, image, count)
             else:
                 data.seek(0)
                 yield ScannedPage(name, data.read())
@@ -177,8 +177,8 @@ def _frames(image: Any) -> int:
     return count
 
 
-def _tiff_pages(name: str, image: Any, wanted: Sequence[int]) -> Iterator[ScannedPage]:
-    for index in wanted:
+def _tiff_pages(name: str, image: Any, count: int) -> Iterator[ScannedPage]:
+    for index in range(count):
         try:
             image.seek(index)
             data = _packed(_grey(image))
@@ -187,14 +187,14 @@ def _tiff_pages(name: str, image: Any, wanted: Sequence[int]) -> Iterator[Scanne
         yield ScannedPage(f"{name}, page {index + 1}" if image.is_animated else name, data)
 
 
-def _pdf_pages(name: str, file: bytes | Path, wanted: Sequence[int]) -> Iterator[ScannedPage]:
+def _pdf_pages(name: str, file: bytes | Path, count: int) -> Iterator[ScannedPage]:
     from pypdfium2 import PdfDocument, PdfiumError
 
-    for start in range(0, len(wanted), _REOPEN):
+    for start in range(0, count, _REOPEN):
         with PDFIUM:
             document = PdfDocument(file)
         try:
-            for index in wanted[start : start + _REOPEN]:
+            for index in range(start, min(count, start + _REOPEN)):
                 try:
                     with PDFIUM, closing(document[index]) as page:
                         data = _pdf_picture(page)

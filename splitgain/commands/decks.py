@@ -174,16 +174,13 @@ def _notes(
     drill, count = share
     dealer = Dealer(KINDS, f"{seed}/{drill.identity}", marking.precision, thorough=False)
     asks = drill.mistake or ("step" if drill.step else "whole")
-    topic, tags = (
-        drill.topic,
-        tuple(filter(None, (drill.recipe.kind, drill.recipe.criterion, asks))),
-    )
+    tags = tuple(filter(None, (drill.recipe.kind, drill.recipe.criterion, asks)))
 
     def note(number: int) -> Note:
         places = (f"{number}/{variant}" for variant in range(form.variants))
         faces = [_face(dealer, drill, place, marking.places) for place in places]
         identity = f"{title}/{drill.identity}/{number}".removeprefix("splitgain/")
-        return Note(identity, drill.subdeck, topic, tags, form.sides(faces, topic))
+        return Note(identity, drill.subdeck, drill.topic, tags, form.sides(faces, drill.topic))
 
     return list(map(note, range(1, count + 1)))
 

@@ -31,10 +31,9 @@ from grader.scans.pile import sorted_pile
 from grader.scans.reader import form_of, read_page
 from grader.scans.readings import BoxReading, OtherPage, ReadPage, stands_alone
 from splitgain.commands.folder import load_assignment
-from splitgain.outputs.pdf import typeset
-from splitgain.outputs.sheets.answer_sheet import answer_sheet_source
 from splitgain.outputs.simulated.pen import FINENESS, FORMS, Style, add, draw, drawn
 from splitgain.outputs.simulated.scans import (
+    blank_sheet,
     fill,
     inked,
     printed,
@@ -60,7 +59,7 @@ def issue(folder, **settings):
     versions = assignment.versions
     problems, paper = [version.problems for version in versions], assignment.sheets.paper
     sheet = new_answer_sheet(assignment.title, problems, paper, assignment.marking)
-    pdf = typeset(answer_sheet_source(assignment, versions[0], sheet)).data
+    pdf = blank_sheet(assignment, versions[0], sheet)
     return SimpleNamespace(
         folder=folder,
         assignment=assignment,

@@ -91,8 +91,9 @@ class Classwork:
         scripts = self.ruled.scripts
         by_version = defaultdict[str, list[tuple[Script, Feedback | None]]](list)
         for script in scripts:
-            pictures = own_pictures(script, self.overrides)
-            feedback = Feedback(pages[script.person.key], pictures) if pages else None
+            feedback = None
+            if pages:
+                feedback = Feedback(pages[script.person.key], own_pictures(script, self.overrides))
             by_version[script.version.id].append((script, feedback))
         lots = [
             Lot(version, some)

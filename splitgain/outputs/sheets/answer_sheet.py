@@ -26,9 +26,10 @@ class _Page(Struct, frozen=True):
     boxes: list[_Labelled]
 
 
-def answer_sheet_source(assignment: Assignment, version: Version, layout: AnswerSheet) -> str:
+def answer_sheet_source(
+    assignment: Assignment, version: Version, sheet: Sheet, layout: AnswerSheet
+) -> str:
     """One version's, in Typst. An instructor's own templates can't move what is on it."""
-    sheet = Sheet(assignment, version)
     boxes = list(_labelled(sheet, asked_on_paper(version.problems), layout))
     pages = [
         _Page(

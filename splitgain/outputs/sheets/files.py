@@ -147,7 +147,7 @@ class _Handout:
         self._version, self._sheet = version, sheet
         source = partial(_source, "pdf/handout.typ", assignment, sheet=sheet)
         layout = assignment.scanned_sheet
-        front = [answer_sheet_source(assignment, version, layout)] if layout else []
+        front = [answer_sheet_source(assignment, version, sheet, layout)] if layout else []
         self._parts = [press(each) for each in (*front, source(fillable=False))]
         self._fillable = press(source(fillable=True)) if assignment.sheets.fillable else None
 

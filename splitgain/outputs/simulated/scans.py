@@ -12,6 +12,7 @@ import pypdfium2
 from generator.answer_sheet import AnswerBox, AnswerSheet, Rect, asked_on_paper, id_box
 from generator.assignment import Assignment, Version
 from splitgain.outputs.pdf import typeset
+from splitgain.outputs.questions import Sheet
 from splitgain.outputs.sheets.answer_sheet import answer_sheet_source
 from splitgain.outputs.simulated.pen import FINENESS, Ink, add, draw, drawn, some_style
 
@@ -33,6 +34,11 @@ def simulated_scan(
     )
 
 
+def blank_sheet(assignment: Assignment, version: Version, sheet: AnswerSheet) -> bytes:
+    """A version's answer sheet alone, as a PDF."""
+    return typeset(answer_sheet_source(assignment, version, Sheet(assignment, version), sheet)).data
+
+
 def filled_in(
     assignment: Assignment,
     sheet: AnswerSheet,
@@ -43,9 +49,7 @@ def filled_in(
     """The answer for "student" goes in the cells for an ID."""
     style = some_style(rng)
     names = {str(asked.id): asked.names for asked in asked_on_paper(version.problems)}
-    for number, page in enumerate(
-        printed(typeset(answer_sheet_source(assignment, version, sheet)).data), 1
-    ):
+    for number, page in enumerate(printed(blank_sheet(assignment, version, sheet)), 1):
         ink = np.zeros_like(page)
         for box in (id_box(number), *sheet.boxes):
             if box.page == number and (text := answers.get(box.step)):
