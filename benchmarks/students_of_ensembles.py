@@ -191,7 +191,7 @@ class Student(students.Student):
     def accuracy(self, right, sizes):
         share = Fraction(sum(right), sum(sizes))
         self.values["accuracy"] = {
-            "unweighted-accuracy": statistics.mean(map(Fraction, right, sizes)),
+            "unweighted-accuracy": statistics.mean(map(Fraction, right, sizes, strict=True)),
             "error-for-accuracy": 1 - share,
         }.get(self.habit, share)
 

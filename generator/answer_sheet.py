@@ -30,7 +30,7 @@ from generator.engine.steps import StepId
 from generator.errors import InputError
 from generator.settings import Marking
 
-Rect = tuple[float, float, float, float]  # x, y, width, height
+type Rect = tuple[float, float, float, float]  # x, y, width, height
 
 _EDITION = "SG1"
 PAGE_SIZES = {"a4": (595.28, 841.89), "letter": (612.0, 792.0)}

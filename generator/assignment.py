@@ -26,7 +26,7 @@ MOST_QUESTIONS = 200
 # No vowels, so no words; nothing that passes for a digit in handwriting.
 _CHECK_LETTERS = "CDFHJKMNPRTWX"
 
-PaperSize = Literal["a4", "letter"]
+type PaperSize = Literal["a4", "letter"]
 SHEET_FORMATS = ("pdf", "html")
 
 

@@ -18,7 +18,7 @@ _TYPST_CALLS = {"paragraph": "par", "strong": "strong", "em": "emph"}
 
 
 @cache
-def _parser() -> "MarkdownIt":
+def _parser() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
     return MarkdownIt("zero").enable(["list", "emphasis", "newline", "escape"])
@@ -47,7 +47,7 @@ def as_plain(text: str) -> str:
     return as_html(text).striptags()
 
 
-def _typst(node: "SyntaxTreeNode") -> str:
+def _typst(node: SyntaxTreeNode) -> str:
     parts = list(map(_typst, node.children))
     match node.type:
         case "text":

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from html import escape
 
-Notation = dict[str, Callable[..., str]]
+type Notation = dict[str, Callable[..., str]]
 
 # What no page can show, and XML can't hold even when escaped.
 CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")

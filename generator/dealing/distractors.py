@@ -33,7 +33,7 @@ class Pattern(Struct, frozen=True):
     parting: int  # how many are in the lower cluster
 
     @staticmethod
-    def drawn(rng: Random) -> "Pattern":
+    def drawn(rng: Random) -> Pattern:
         return Pattern(rng.randrange(_MANY), rng.randrange(1, _MANY))
 
     @property

@@ -21,7 +21,7 @@ class Drawable(Problem, frozen=True, kw_only=True):
 
     forms: ClassVar[tuple[str, ...]] = ()  # other ways to ask it than the usual one
     # Those of them whose data differ, each a class with a tag such as "bagging/chances".
-    other_forms: ClassVar[Mapping[str, type["Drawable"]]] = {}
+    other_forms: ClassVar[Mapping[str, type[Drawable]]] = {}
     given_keys: ClassVar[tuple[str, ...]] = ()  # by which a user gives a problem of their own
     twists: ClassVar[tuple[str, ...]] = ()
     presentations: ClassVar[tuple[str, ...]] = ()
@@ -56,7 +56,7 @@ class Drawable(Problem, frozen=True, kw_only=True):
         )
 
     @classmethod
-    def in_form(cls, form: str | None) -> type["Drawable"]:
+    def in_form(cls, form: str | None) -> type[Drawable]:
         return cls.other_forms.get(form or "", cls)
 
     @classmethod

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
 from msgspec import structs
 
@@ -18,10 +18,8 @@ from generator.engine.solution import Solution
 _TRIES = 60
 _ALL_COARSE = 9  # so many simple keys in a row show that there is hardly any other sort
 
-P = TypeVar("P", bound=Drawable)
 
-
-def posed(problem: P, recipe: Recipe, precision: Precision, rng: Random) -> P:
+def posed[P: Drawable](problem: P, recipe: Recipe, precision: Precision, rng: Random) -> P:
     """The problem with the steps that the recipe asks for, or with its options."""
     if not recipe.choices:
         return problem.asking(recipe.ask)
@@ -32,7 +30,9 @@ def posed(problem: P, recipe: Recipe, precision: Precision, rng: Random) -> P:
     return _with(problem, _listed(solution, rng, pattern.rank))
 
 
-def best_posed(draws: Iterable[P], recipe: Recipe, precision: Precision, rng: Random) -> P | None:
+def best_posed[P: Drawable](
+    draws: Iterable[P], recipe: Recipe, precision: Precision, rng: Random
+) -> P | None:
     """The first of some problems that suits its options' pattern, or failing that the last.
 
     Where few would suit, the options are five problems' keys, and any of those is the one.
@@ -70,7 +70,7 @@ def has_too_few_keys(draws: Iterable[Drawable], precision: Precision) -> bool:
     return True
 
 
-def _with(problem: P, options: list[str]) -> P:
+def _with[P: Drawable](problem: P, options: list[str]) -> P:
     return structs.replace(problem, asked=(problem.sole_step(),), options=tuple(options))
 
 

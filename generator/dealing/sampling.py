@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from random import Random
-from typing import TypeVar
 
 from msgspec import structs
 
@@ -22,11 +21,10 @@ _FEW_TWINS = 30
 _TRIES_FOR_NEW = 20
 _TRIES_TO_EXPOSE = 8
 
-Offers = Mapping[str, Drawable]
-T = TypeVar("T")
+type Offers = Mapping[str, Drawable]
 
 
-def places(version: int, questions: Iterable[T]) -> list[tuple[str, T]]:
+def places[T](version: int, questions: Iterable[T]) -> list[tuple[str, T]]:
     return [(f"{version}/{index}", each) for index, each in enumerate(questions)]
 
 

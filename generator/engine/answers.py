@@ -12,7 +12,7 @@ from generator.engine.precision import DUST, same, short_decimal
 from generator.text.wording import listed
 
 Names = frozenset[str]
-Value = float | Names
+type Value = float | Names
 
 
 class Quantity(Struct, frozen=True, gc=False):
@@ -157,4 +157,4 @@ class Prose(Members, frozen=True, gc=False):
         return "marked by hand"
 
 
-Answer = Quantity | Count | Cut | Members
+type Answer = Quantity | Count | Cut | Members

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from generator.engine.functions import Function
 from generator.engine.precision import decimal, rounded, same, short_decimal, ties
-from generator.engine.steps import At, Number, Role, Variant, Work
+from generator.engine.steps import Number, Role, Variant, Work
 from generator.engine.terms import Term, called, term, word
 
 _RANKED = 4  # more would not fit on a line
@@ -44,10 +44,10 @@ class Traced(Work):
                 self._reading, self._playing = outer
         return self.get(step)
 
-    def alone(self, formula: Callable[[Work, At], Number], at: At) -> Number:
+    def alone[At](self, formula: Callable[[Work, At], Number], at: At) -> Number:
         return formula(self, at)
 
-    def apply(self, role: Role[At], rule: Callable[[Work, At], Number], at: At) -> Number:
+    def apply[At](self, role: Role[At], rule: Callable[[Work, At], Number], at: At) -> Number:
         self._playing.append(role)
         self.records.append(at)
         return rule(self, at)
@@ -79,7 +79,7 @@ class ByHand(Work):
         self.met: dict[str, None] = {}  # what the intermediates are called
         self.changed: dict[str, None] = {}  # those of them that rounding changed
 
-    def alone(self, formula: Callable[[Work, At], Number], at: At) -> Number:
+    def alone[At](self, formula: Callable[[Work, At], Number], at: At) -> Number:
         return formula(self, at)
 
     def ratio(self, top: Number, bottom: Number, what: str = "proportion") -> Number:

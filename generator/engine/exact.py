@@ -7,7 +7,7 @@ from functools import lru_cache
 import sympy
 
 from generator.engine.functions import Function
-from generator.engine.steps import At, Number, Step, Variant, Work
+from generator.engine.steps import Number, Step, Variant, Work
 
 # sympy's ground type for rationals is several times faster than `sympy.Rational`.
 _Rational = sympy.QQ.dtype
@@ -64,7 +64,7 @@ def _called(function: Function, value: Number) -> Number:
     return function.exact(sympy, sympy.sympify(value, strict=True))
 
 
-def leaders(values: Mapping[At, Number], smallest: bool) -> list[At]:
+def leaders[At](values: Mapping[At, Number], smallest: bool) -> list[At]:
     """Those whose exact value is the largest, or the smallest, in the order given."""
     irrational = any(isinstance(value, sympy.Expr) for value in values.values())
     top = (min if smallest else max)(values.values(), key=_approximated if irrational else None)

@@ -48,7 +48,7 @@ class Key:
         return self.values.called
 
     @cached_property
-    def exact(self) -> "Exact":
+    def exact(self) -> Exact:
         from generator.engine.exact import Exact
 
         return Exact(self.steps, self.values if self._calls_functions else None, self.near)

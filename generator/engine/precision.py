@@ -13,7 +13,7 @@ DUST = 1e-12
 WORKING_PLACES = 4
 MOST_PLACES = 10
 
-Real = float | Fraction
+type Real = float | Fraction
 
 
 def same(a: Real, b: Real, within: float = DUST / 10) -> bool:

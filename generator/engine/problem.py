@@ -53,7 +53,7 @@ class Problem(Struct, frozen=True, kw_only=True, tag_field="kind", forbid_unknow
         """Sentences that every textbook has, and that an exam leaves the student to know."""
         return []
 
-    def other_reading(self) -> "tuple[Problem, str] | None":
+    def other_reading(self) -> tuple[Problem, str] | None:
         """What a student could fairly have taken the question to be, and how that differs."""
         return None
 

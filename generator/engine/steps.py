@@ -1,11 +1,9 @@
 """The one idea: a solution is named steps, and a mistake replaces one role in their formulas."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, Generic, Literal, TypeVar, get_args
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
@@ -14,8 +12,7 @@ from generator.engine.functions import Function
 from generator.engine.precision import ties
 
 # A value in whichever arithmetic a formula is run: a float, a sympy value or a printed term.
-Number = Any
-At = TypeVar("At")
+type Number = Any
 Ask = Literal["all", "key", "final"]
 ASKS: tuple[Ask, ...] = get_args(Ask)
 # What a formula may raise on a student's own numbers, such as a child of no records.
@@ -38,7 +35,7 @@ class StepId(Struct, frozen=True, gc=False):
         return [".".join(parts[start:]) for start in range(len(parts))]
 
 
-class Role(Struct, Generic[At], frozen=True, eq=False):
+class Role[At](Struct, frozen=True, eq=False):
     """A part of a formula that can be done wrongly. `At` is the record that its rules read."""
 
     name: str
@@ -136,7 +133,7 @@ class Work(dict[str, Any]):
         value = self[step] = self.steps[step].formula(self)
         return value
 
-    def apply(self, role: Role[At], rule: Callable[[Work, At], Number], at: At) -> Number:
+    def apply[At](self, role: Role[At], rule: Callable[[Work, At], Number], at: At) -> Number:
         """Play a role by its right rule, unless this pass makes a mistake in it."""
         variant = self.variant
         if variant is not None and variant.role is not role:
@@ -154,7 +151,7 @@ class Work(dict[str, Any]):
         """A pass in this arithmetic that has no steps."""
         return Work({}, variant, None, real)
 
-    def alone(self, formula: Callable[[Work, At], Number], at: At) -> Number:
+    def alone[At](self, formula: Callable[[Work, At], Number], at: At) -> Number:
         """A part that reads no step. It is worked on a blank pass, so it is pure and is cached."""
         value, erred_at, called = _alone(self.blank, self.variant, self.real, formula, at)
         self.called |= called

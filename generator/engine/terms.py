@@ -1,7 +1,5 @@
 """Working as a person writes it: nothing is reduced or reordered, so 4/12 stays 4/12."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Mapping
 from functools import lru_cache
 
@@ -10,7 +8,7 @@ from msgspec import Struct
 from generator.engine.functions import Function
 
 # How one format spells each operation, given its parts already spelt.
-Notation = Mapping[str, Callable[..., str]]
+type Notation = Mapping[str, Callable[..., str]]
 
 PLAIN: Notation = {
     "number": str,

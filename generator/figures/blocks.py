@@ -87,7 +87,7 @@ class Gallery(Struct, frozen=True):
 
 
 # A string is a paragraph.
-Block = str | Table | Drawing | Gallery
+type Block = str | Table | Drawing | Gallery
 
 
 def text_of(block: Block) -> str:

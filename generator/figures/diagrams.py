@@ -1,7 +1,5 @@
 """Lays out a tree, or the regions that it makes, as a drawing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct

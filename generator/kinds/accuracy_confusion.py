@@ -21,7 +21,7 @@ from generator.kinds.shared.presenting import plain_classes
 
 _LARGEST = (20, 60, 200)
 _POSITIVE = ("yes", "true", "positive", "1", "+")
-_Row = tuple[Annotated[int, Meta(ge=0, le=10**9)], ...]
+type _Row = tuple[Annotated[int, Meta(ge=0, le=10**9)], ...]
 
 
 class Rate(Struct, frozen=True):

@@ -131,7 +131,7 @@ class ConceptProblem(Drawable, frozen=True, kw_only=True, tag="concept"):
 
     @property
     def _judgements(self) -> list[Judgement]:
-        return list(map(Judgement, _NUMERALS, self.statements))
+        return list(map(Judgement, _NUMERALS, self.statements, strict=False))
 
     def sole_step(self) -> str:
         return "true"

@@ -21,7 +21,7 @@ from generator.trees.criterion import Place
 from generator.trees.records import Column, Rows
 from generator.trees.scoring import RowScorer
 
-_Split = tuple[tuple[str, ...], ...]
+type _Split = tuple[tuple[str, ...], ...]
 
 
 class OutcomesProblem(ScoredProblem, frozen=True, kw_only=True, tag="outcomes"):
@@ -57,7 +57,7 @@ class OutcomesProblem(ScoredProblem, frozen=True, kw_only=True, tag="outcomes"):
             raise InputError("Each node needs at least one outcome.")
         try:
             pools = [sorted(map(Fraction, _pooled(split))) for split in self.candidates]
-        except (ValueError, ZeroDivisionError):
+        except ValueError, ZeroDivisionError:
             raise InputError("An outcome is no number.") from None
         for (name, split, _), pool in zip(self._each(), pools, strict=False):
             if not 2 <= len(split) <= MOST_CHILDREN:

@@ -35,13 +35,13 @@ class Grown(Struct, frozen=True):
     steps: list[Step] = []
     trials: list[Trial] = []
     winner: Trial | None = None
-    branches: list[tuple[str, "Grown"]] = []
+    branches: list[tuple[str, Grown]] = []
 
     @property
     def depth(self) -> int:
         return max((child.depth + 1 for _, child in self.branches), default=0)
 
-    def nodes(self) -> Iterator["Grown"]:
+    def nodes(self) -> Iterator[Grown]:
         yield self
         for _, child in self.branches:
             yield from child.nodes()

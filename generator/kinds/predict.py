@@ -198,7 +198,7 @@ class PredictProblem(RecordsProblem, frozen=True, kw_only=True, tag="predict"):
             draw_tree(_drawn(self.tree), "The fitted tree"),
             f"The new records, in order, have (X1, X2) = {points}.",
         ]
-        pictures = Gallery(tuple(map(self._picture, self.pictures, NUMERALS)))
+        pictures = Gallery(tuple(map(self._picture, self.pictures, NUMERALS, strict=False)))
         return blocks if self.asked and "picture" not in self.asked else [*blocks, pictures]
 
     def task(self) -> str:

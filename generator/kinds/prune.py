@@ -216,7 +216,7 @@ class PruneProblem(ScoredProblem, frozen=True, kw_only=True, tag="prune"):
         label = "Cost-complexity of the best candidate"
         return [
             *(self._node_step(node) for node in nodes if not self.criterion.numeric),
-            *chain(*map(self._subtree_steps, scores, self.subtrees)),
+            *chain(*map(self._subtree_steps, scores, self.subtrees, strict=True)),
             least_of("best", "Best candidate", a_subtree, scores, section="The choice"),
             Step("best_score", label, self._cost, best_score, None, "The choice"),
             *(self._link_step(node) for node in nodes if node.children),

@@ -106,7 +106,7 @@ class SplitProblem(CountsProblem, frozen=True, kw_only=True, tag="split"):
     ) -> list[Step]:
         children = tallies(split)
         names = attribute.values if self.story else [""] * len(split)
-        notes = list(map(Tally.note, children, names))
+        notes = list(map(Tally.note, children, names, strict=True))
         steps = scorer.candidate_steps(lambda w: children, place, notes, top)
         if self.form != "equal-weights":
             return steps

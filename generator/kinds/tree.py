@@ -174,7 +174,7 @@ class TreeProblem(SampledProblem, frozen=True, kw_only=True, tag="tree"):
     def _growth(self) -> Growth:
         return Growth(self._columns, self.records.rows)
 
-    def other_reading(self) -> "tuple[TreeProblem, str] | None":
+    def other_reading(self) -> tuple[TreeProblem, str] | None:
         """A stored problem's sheet may say only that "first" is the earliest in the alphabet."""
         names = list(map(_by_name, self.records.attributes))
         if names == sorted(names):

@@ -8,7 +8,7 @@ from generator.errors import InputError
 from generator.text.content import content
 from generator.text.wording import counted, listed
 
-Measurement = tuple[str, int, int]  # a numeric attribute and its range
+type Measurement = tuple[str, int, int]  # a numeric attribute and its range
 
 
 class Attribute(Struct, frozen=True, forbid_unknown_fields=True):
@@ -109,7 +109,7 @@ class OwnSetting(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return Story("", self.unit, self.classes[:classes], tuple(chosen))
 
 
-Setting = StockSetting | OwnSetting
+type Setting = StockSetting | OwnSetting
 
 
 def any_setting(rng: Random) -> StockSetting:

@@ -15,10 +15,10 @@ from generator.trees.roles import ADD, PROPORTIONS, WEIGH, Children, plain_sum, 
 
 LOG_NAMES = {"2": "base-2 logarithms", "e": "natural logarithms", "10": "base-10 logarithms"}
 # A `Tally` or, for a numeric criterion, `Outcomes`.
-Node = Any
+type Node = Any
 # A node is read through the work, so that it may follow an earlier count or choice.
-NodeOf = Callable[[Work], Node]
-NodesOf = Callable[[Work], Sequence[Node]]
+type NodeOf = Callable[[Work], Node]
+type NodesOf = Callable[[Work], Sequence[Node]]
 
 
 class Place(Struct, frozen=True, kw_only=True):

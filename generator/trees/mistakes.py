@@ -88,7 +88,9 @@ CLASS_MISTAKES = (
             ),
             Variant(
                 PROPORTIONS,
-                lambda w, at: list(map(w.ratio, at.counts, [total or 1 for total in at.parent])),
+                lambda w, at: list(
+                    map(w.ratio, at.counts, [total or 1 for total in at.parent], strict=True)
+                ),
                 "You divided a child's counts by the class totals",
                 "Did you divide a child's counts by the class totals",
                 _OWN_SIZE,

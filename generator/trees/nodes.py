@@ -8,8 +8,8 @@ from msgspec import Struct
 from generator.engine.steps import Number
 from generator.text.wording import bracketed
 
-Counts = tuple[int, ...]
-Split = tuple[Counts, ...]
+type Counts = tuple[int, ...]
+type Split = tuple[Counts, ...]
 
 
 class Tally(Struct, frozen=True, gc=False):
@@ -31,7 +31,7 @@ class Outcomes(Struct, frozen=True):
     squares: Fraction
     values: tuple[Fraction, ...] = ()  # left out where there are many
     bounds: tuple[float, float] = (0, 0)
-    parent: "Outcomes | None" = None
+    parent: Outcomes | None = None
     mean: Number = None  # as it was worked in an earlier step
 
     def note(self, name: str = "") -> str:

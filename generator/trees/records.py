@@ -15,9 +15,9 @@ from generator.errors import InputError
 from generator.figures.blocks import Block, Gallery, Table, across
 from generator.trees.nodes import Counts, Outcomes, Tally
 
-Rows = Sequence[int]
+type Rows = Sequence[int]
 # What adds up over rows: class counts or, in whole units, the size, sum and sum of squares.
-Sums = tuple[int, ...]
+type Sums = tuple[int, ...]
 _LISTED = 30  # nobody works through more outcomes than this one by one
 _ACROSS = 56  # the most letters of cells that fit across a card or a phone
 _DOWN = 9  # past this a table is set in two halves
@@ -45,7 +45,7 @@ class Column(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         scale = lcm(*{number.denominator for number in self.numbers})
         return scale, [each.numerator * (scale // each.denominator) for each in self.numbers]
 
-    def taken(self, rows: Rows) -> "Column":
+    def taken(self, rows: Rows) -> Column:
         """These rows in this order, each as one record."""
         return Column(self.name, tuple(self.cells[row] for row in rows), self.values)
 
@@ -84,8 +84,8 @@ class Column(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         if self.values:
             return self.counts(rows)
         units = [self._units[1][row] for row in rows]
-        parts = list(map(mul, units, self.weighing(rows)))
-        return self.size(rows), sum(parts), sum(map(mul, parts, units))
+        parts = list(map(mul, units, self.weighing(rows), strict=True))
+        return self.size(rows), sum(parts), sum(map(mul, parts, units, strict=True))
 
     def summed(self, sums: Sums, real: type) -> Any:
         """The node that has these sums, in floats or in fractions."""
@@ -99,7 +99,7 @@ class Column(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         node = self.summed(self.sums(rows), Fraction)
         if self.values or not rows:
             return node
-        each = map(repeat, [self.numbers[row] for row in rows], self.weighing(rows))
+        each = map(repeat, [self.numbers[row] for row in rows], self.weighing(rows), strict=True)
         floats = [self.floats[row] for row in rows]
         values = tuple(chain(*each)) if node.size <= _LISTED else ()
         return structs.replace(node, values=values, bounds=(min(floats), max(floats)))
@@ -139,7 +139,7 @@ class Records(Struct, frozen=True, forbid_unknown_fields=True):
                 raise InputError(f"The column {column.name} has the wrong number of cells.")
             try:
                 sound = set(column.cells) <= set(column.values) if column.values else column.numbers
-            except (ValueError, ZeroDivisionError):
+            except ValueError, ZeroDivisionError:
                 sound = False
             if not sound:
                 raise InputError(f"The column {column.name} has a cell that doesn't belong.")

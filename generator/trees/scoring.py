@@ -15,7 +15,7 @@ from generator.trees.records import Column, Rows
 from generator.trees.splits import PARENT, Scorer
 
 # Rows are read through the work, so they may follow an earlier choice.
-GroupsOf = Callable[[Work], Sequence[Rows]]
+type GroupsOf = Callable[[Work], Sequence[Rows]]
 
 
 class RowScorer(Scorer):

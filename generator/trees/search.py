@@ -50,7 +50,7 @@ class Search:
         return float(self.after(list(map(self._target.sums, groups))))
 
     def _against_the_rest(self, by: Any, part: Sums) -> Division:
-        parts = part, tuple(map(sub, self._whole, part))
+        parts = part, tuple(map(sub, self._whole, part, strict=True))
         return Division(by, parts, self.after(parts))
 
     def cuts(self, column: Column) -> Iterator[Division]:
@@ -59,7 +59,7 @@ class Search:
         runs = [list(run) for _, run in groupby(sorted(self._rows, key=value), value)]
         left: Sums = (0,) * len(self._whole)
         for run, following in pairwise(runs):
-            left = tuple(map(add, left, self._target.sums(run)))
+            left = tuple(map(add, left, self._target.sums(run), strict=True))
             yield self._against_the_rest((run[0], following[0]), left)
 
     def sides(self, column: Column) -> Iterator[Division]:

@@ -14,8 +14,8 @@ from grader.classwork.decisions import Decision, number_in
 
 LATE, BONUS, ABSENT = "late", "bonus", "absent"
 # A "floor" is the least that everyone gets for a step or a question.
-Kind = Literal["late", "bonus", "mark", "floor", "excused", "zero"]
-Points = tuple[float, float]  # earned, and out of
+type Kind = Literal["late", "bonus", "mark", "floor", "excused", "zero"]
+type Points = tuple[float, float]  # earned, and out of
 
 
 def total_of(points: Iterable[Points]) -> Points:

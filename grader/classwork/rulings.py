@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TypeVar
 
 from msgspec import Struct, structs
 
@@ -18,8 +17,6 @@ from grader.intake.columns import described, squeezed
 from grader.intake.submissions import Item
 from grader.marking.verdicts import Ruling
 from grader.typed.readings import LONGEST_ANSWER
-
-Effect = TypeVar("Effect", Ruling, Adjustment, Shift)
 
 
 class Register:
@@ -120,7 +117,9 @@ def _ruled(
     )
 
 
-def _once_each(overrides: Sequence[Override], kind: type[Effect]) -> dict[str, Effect]:
+def _once_each[Effect: (Ruling, Adjustment, Shift)](
+    overrides: Sequence[Override], kind: type[Effect]
+) -> dict[str, Effect]:
     effects: dict[str, Effect] = {}
     for each in overrides:
         if (

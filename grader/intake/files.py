@@ -29,7 +29,7 @@ from grader.intake.uploads import upload_of, with_upload
 from grader.scans.readings import SUFFIXES
 
 # A file on disk is left there until it is needed, since a scan can be very large.
-Loader = Callable[[], bytes | Path]
+type Loader = Callable[[], bytes | Path]
 
 MOST_SCAN_BYTES = 4 * 2**30
 _MOST_FILES = 3 * MOST_STUDENTS

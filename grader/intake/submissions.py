@@ -94,7 +94,7 @@ class Intake(Struct):
     notes: list[Item] = []
     scans: list[ScanFile] = []  # which are read apart, since that is slow
 
-    def add(self, other: "Intake") -> None:
+    def add(self, other: Intake) -> None:
         self.submissions += other.submissions
         self.review += other.review
         self.unanswered += other.unanswered

@@ -24,7 +24,7 @@ _END = "end"
 _FENCE = re.compile(r"^```\w*(?=\r?$)", re.M)  # around what was pasted from a chat
 
 # A row's number in its file, and its cells. Empty rows are left out.
-Row = tuple[int, list[str]]
+type Row = tuple[int, list[str]]
 
 
 def suffix_of(name: str) -> str:

@@ -45,7 +45,7 @@ def read_times(column: Sequence[str]) -> list[tuple[datetime, ...]]:
 
 
 @cache
-def _parser(day_first: bool) -> "DateDataParser":
+def _parser(day_first: bool) -> DateDataParser:
     from dateparser.date import DateDataParser
 
     # A time such as "yesterday" would move with the day of grading.

@@ -83,7 +83,7 @@ def _why_not(claim: Claim, own: OwnValues) -> str:
     return "only one wrong choice in a problem is followed through."
 
 
-def _unsupported(claim: Claim, own: OwnValues, backing: "_Backing", matched: Any) -> Finding:
+def _unsupported(claim: Claim, own: OwnValues, backing: _Backing, matched: Any) -> Finding:
     rule = "A choice earns credit only when your own numbers lead to it"
     if backing.missing:
         reason = f"{rule}, and some of those are missing."

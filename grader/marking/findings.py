@@ -82,7 +82,7 @@ class Finding(Struct, frozen=True):
         return self.verdict == "imprecise" and isinstance(self.said, Figure) and not self.ruled
 
 
-Found = Mapping[str, Finding]
+type Found = Mapping[str, Finding]
 
 
 class _Judged(Protocol):

@@ -37,7 +37,7 @@ class Mark(Struct, frozen=True, gc=False):
             return str(as_read(self.said))
         return "" if self.said is None else " and ".join(sorted(self.said)) or "none"
 
-    def held(self, why: str) -> "Mark":
+    def held(self, why: str) -> Mark:
         """No cause is named, and no mark is called lost, until a person has looked."""
         if self.credit == 1:
             return self

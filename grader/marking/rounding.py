@@ -14,7 +14,7 @@ from grader.marking.findings import KEY, Finding, Lead, OwnValues, Route, zero_s
 NEAR = 0.001
 _USUAL_WAYS = ((3, False), (2, False), (2, True))  # places, and whether they are cut
 
-_Routes = Sequence[tuple[Route, float]]
+type _Routes = Sequence[tuple[Route, float]]
 
 
 def plainly_rounded(claim: Claim, own: OwnValues) -> Finding | None:

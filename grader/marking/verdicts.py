@@ -41,7 +41,7 @@ class Ruling(Struct, frozen=True):
 
 
 NO_RULING = Ruling()
-_Reading = Figure | Names | Unreadable | None
+type _Reading = Figure | Names | Unreadable | None
 
 
 def judged(

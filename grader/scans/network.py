@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-Pixels = NDArray[Any]
+type Pixels = NDArray[Any]
 
 EMPTY, CROSSED, OVERWRITTEN, OTHER = "", "crossed", "overwritten", "other"
 # A comma is read as a point.

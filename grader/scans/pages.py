@@ -198,7 +198,7 @@ def _pdf_pages(name: str, file: bytes | Path, count: int) -> Iterator[ScannedPag
                 try:
                     with PDFIUM, closing(document[index]) as page:
                         data = _pdf_picture(page)
-                except (PdfiumError, InputError):  # one page too large stops no other
+                except PdfiumError, InputError:  # one page too large stops no other
                     data = b""
                 yield ScannedPage(f"{name}, page {index + 1}", data)
         finally:

@@ -106,7 +106,7 @@ def place(lit: Pixels, found: FoundCode, paper: str) -> Pixels | None:
         gaps = _distances(printed, _moved(squares, guess))
         met = gaps.min(axis=1) < _SLACK
         if best is None or met.sum() > best[0]:
-            best = met.sum(), printed[met], squares[gaps.argmin(axis=1)[met]]
+            best = int(met.sum()), printed[met], squares[gaps.argmin(axis=1)[met]]
         if best[0] > 4:
             break
     return None if best is None else cv2.findHomography(best[1], best[2])[0]

@@ -58,7 +58,7 @@ def evaluate(text: str, log: str) -> tuple[Real, bool, tuple[float, ...]]:
         raise Unreadable("It is not one number, or working that comes to one.") from None
     except ZeroDivisionError:
         raise Unreadable("It divides by zero.") from None
-    except (OverflowError, RecursionError):
+    except OverflowError, RecursionError:
         raise Unreadable(_TOO_LARGE) from None
     except ValueError:
         raise Unreadable("It takes a logarithm or a root that doesn't exist.") from None

@@ -61,7 +61,7 @@ def run(arguments: Sequence[str]) -> int:
     except UnicodeEncodeError:  # Python keeps an argument's stray bytes, which no file can hold
         click.echo("Error: Some text isn't in the terminal's encoding. Retype it.", err=True)
         return _BAD_INPUT
-    except (click.Abort, KeyboardInterrupt):
+    except click.Abort, KeyboardInterrupt:
         click.echo("Stopped.", err=True)
         return _INTERRUPTED
 

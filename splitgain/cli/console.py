@@ -48,7 +48,7 @@ def warn(warnings: Iterable[str]) -> None:
         click.echo(f"Warning: {_with_flags(warning)}", err=True)
 
 
-def wrote(written: "Written", noun: str) -> None:
+def wrote(written: Written, noun: str) -> None:
     for note in written.notes:
         click.echo(_with_flags(note))
     warn(written.warnings)

@@ -3,11 +3,11 @@
 import glob
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-F = TypeVar("F", bound=Callable[..., Any])
+type Command = Callable[..., Any]
 
 
 class _Listing(click.Option):
@@ -30,7 +30,7 @@ class _Listing(click.Option):
         return super().get_help_record(ctx)
 
 
-def option(*names: str, **settings: Any) -> Callable[[F], F]:
+def option[F: Command](*names: str, **settings: Any) -> Callable[[F], F]:
     """An option that is None unless given, so that the API's own default applies."""
     unset = {} if settings.get("multiple") else {"default": None}
     return click.option(*names, cls=_Listing, **unset, **settings)
@@ -49,7 +49,7 @@ def given(values: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in values.items() if value is not None and value != ()}
 
 
-def group(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+def group[F: Command](*options: Callable[[Any], Any]) -> Callable[[F], F]:
     def decorate(command: F) -> F:
         for each in reversed(options):
             command = each(command)
@@ -58,7 +58,7 @@ def group(*options: Callable[[Any], Any]) -> Callable[[F], F]:
     return decorate
 
 
-def section(title: str, *options: Callable[[Any], Any]) -> Callable[[F], F]:
+def section[F: Command](title: str, *options: Callable[[Any], Any]) -> Callable[[F], F]:
     """Options that stand under a heading of their own in the help."""
 
     def decorate(command: Any) -> Any:

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from grader.classwork.summary.results import Results
 
 
-def _warn_of_review(results: "Results", directory: str) -> None:
+def _warn_of_review(results: Results, directory: str) -> None:
     if results.review:
         waiting = counted(len(results.review), "item")
         warn([f"{waiting} to review, so grades may still change: splitgain review {directory}"])

@@ -11,7 +11,7 @@ from splitgain.cli.console import Command, warn
 from splitgain.cli.flags import given, option
 
 
-def _show(result: "splitgain.Solved | splitgain.Checked", as_json: bool) -> None:
+def _show(result: splitgain.Solved | splitgain.Checked, as_json: bool) -> None:
     import json
 
     click.echo(json.dumps(result.to_dict(), indent=1) if as_json else str(result))
@@ -53,7 +53,7 @@ _inputs = flags.group(
 )
 
 
-def _solved(splits: tuple[str, ...], values: dict[str, Any]) -> "splitgain.Solved":
+def _solved(splits: tuple[str, ...], values: dict[str, Any]) -> splitgain.Solved:
     sources = [key for key in ("table", "problem") if key in values]
     if sources[1:] or (sources and (splits or "parent" in values)):
         raise InputError("Give counts, --table or --problem, and only one of them.")

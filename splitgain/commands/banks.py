@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
-from itertools import chain
+from itertools import batched, chain
 from os import PathLike
 from pathlib import Path
 from random import Random
@@ -35,7 +35,7 @@ from splitgain.outputs.lms import canvas, moodle
 from splitgain.outputs.lms.replies import Entry, Lms, Pool, items
 from splitgain.runtime.collector import rare_sweeps
 from splitgain.runtime.progress import metered
-from splitgain.runtime.workers import Workers, batched
+from splitgain.runtime.workers import Workers
 from splitgain.runtime.written import Written, staged_file
 
 MOST_QUESTIONS = 10_000
@@ -92,7 +92,7 @@ def export(
             )
             for number, (pool, (place, each)) in enumerate(zip(pools, wanted, strict=True), 1)
         ]
-        batches = batched(entries, _BATCH)
+        batches = list(batched(entries, _BATCH))
         made = workers.map(partial(items, form.item, bank.marking, bank.formulas), batches)
         shown = metered(made, len(batches), "Writing", long=len(entries) > MANY_PROBLEMS)
         filled: dict[Pool, list[Any]] = {}

@@ -43,11 +43,11 @@ def load_results(folder: Path) -> Stored:
     path = folder / "graded" / "results.json"
     try:
         return msgspec.json.decode(path.read_bytes(), type=Stored) if path.exists() else Stored([])
-    except (OSError, ValueError, msgspec.MsgspecError):
+    except OSError, ValueError, msgspec.MsgspecError:
         raise InputError(f"{path} is damaged. Grade again with `force` to replace it.") from None
 
 
-Folders = str | PathLike[str] | Iterable[str | PathLike[str]]
+type Folders = str | PathLike[str] | Iterable[str | PathLike[str]]
 
 
 def paths_of(named: Folders) -> list[Path]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import batched
 from typing import Any, TypedDict
 
 from generator.dealing.drawable import Drawable
@@ -16,7 +17,7 @@ from generator.trees.criteria import joined
 from splitgain.commands.exams import exam_named
 from splitgain.commands.settings import converted, given, whole_count
 from splitgain.runtime.progress import metered
-from splitgain.runtime.workers import Workers, batched
+from splitgain.runtime.workers import Workers
 
 MANY_PROBLEMS = 1000  # enough to show progress for
 WORTH_WORKERS = 100  # problems
@@ -142,7 +143,7 @@ def offers(dealer: Dealer, wanted: Sequence[tuple[str, Recipe | Drawable]]) -> O
     slow = sum(each.choices or not kind_of(each).quick_to_draw for each in recipes)
     if slow < WORTH_WORKERS and len(recipes) <= MANY_PROBLEMS:
         return {}
-    batches = batched(range(len(wanted)), _BATCH)
+    batches = list(batched(range(len(wanted)), _BATCH))
     with Workers(__name__, wanted=True) as workers:
         drawn = workers.map(partial(_offers, dealer, wanted), batches)
         shown = metered(drawn, len(batches), "Drawing", long=len(wanted) > MANY_PROBLEMS)

@@ -87,7 +87,7 @@ class Panel(Struct, frozen=True):
         return _ROW * len(self.rows) + _CAPTION * captioned + _LINE * lines
 
 
-_Asked = tuple[Box, Step]
+type _Asked = tuple[Box, Step]
 
 
 def lines_of(asked: Sequence[_Asked]) -> list[list[Panel]]:

@@ -17,7 +17,7 @@ from templates import CONTROLS
 _MOODLE_TITLES = {"email": "Email address", "id": "ID number", "username": "Username"}
 
 # Each student's percentage and points, which are None for no grade.
-_Grades = Sequence[tuple[Person, tuple[float | None, float | None]]]
+type _Grades = Sequence[tuple[Person, tuple[float | None, float | None]]]
 
 
 def _moodle_column(people: Sequence[Person]) -> str | None:

@@ -29,7 +29,7 @@ class Pdf(Struct, frozen=True):
     unprintable: frozenset[str] = frozenset()
 
 
-Press = Callable[[str], Future[Pdf]]
+type Press = Callable[[str], Future[Pdf]]
 
 
 @cache

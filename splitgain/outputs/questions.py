@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cached_property
 from hashlib import sha256
-from itertools import groupby
+from itertools import batched, groupby
 
 from generator.assignment import Assignment, Version
 from generator.engine.answers import Quantity
@@ -16,7 +16,6 @@ from generator.settings import Marking
 from generator.text.wording import counted
 from grader.marking.rules import GROUP_RULE, groups_of
 from splitgain.outputs.boxes import Box, Panel, box_for, lines_of
-from splitgain.runtime.workers import batched
 
 _MOST_KEY_COLUMNS = 6
 _MOST_SCORES = 12
@@ -234,7 +233,7 @@ class Sheet:
         points["Total"] = sum(points.values())
         rows = -(-len(points) // _MOST_SCORES)
         cells = [(name, str(tidy(worth))) for name, worth in points.items()]
-        return batched(cells, -(-len(cells) // rows))
+        return list(batched(cells, -(-len(cells) // rows)))
 
     @property
     def preamble(self) -> list[str]:

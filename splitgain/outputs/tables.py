@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
 
-Cell = str | float | None
+type Cell = str | float | None
 
 # What a spreadsheet would run as a formula, or turn into a date.
 _LIVELY = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]|\s*\d+\s*/\s*\d+\s*$")

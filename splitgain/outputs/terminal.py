@@ -39,7 +39,9 @@ def blocks_text(blocks: Sequence[Block]) -> Iterator[str]:
             case Table():
                 rows = [block.header, *block.rows]
                 widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-                lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+                lines = (
+                    "  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows
+                )
                 yield "\n".join((block.caption, *lines)).strip()
             case Printout():
                 yield "\n".join(map(_printable, block.splitlines()))
@@ -73,7 +75,7 @@ def working_text(solution: Solution, read: str) -> str:
     return "\n\n".join([*parts, *blocks_text(problem.remarks(solution))])
 
 
-def marks_text(marks: Mapping[str, "Mark"], score: float, out_of: float) -> str:
+def marks_text(marks: Mapping[str, Mark], score: float, out_of: float) -> str:
     lines = []
     for step, mark in marks.items():
         named = (
@@ -85,7 +87,7 @@ def marks_text(marks: Mapping[str, "Mark"], score: float, out_of: float) -> str:
     return "\n".join([*lines, f"Score: {score} out of {out_of}"])
 
 
-def class_text(results: "Results") -> str:
+def class_text(results: Results) -> str:
     from grader.classwork.summary.statistics import class_scores
 
     papers = results.papers

@@ -38,7 +38,7 @@ def _checksums(folder: Path) -> dict[str, str]:
     """By path, as each file was written. With none to go by, every file counts as the user's."""
     try:
         stored = msgspec.json.decode((folder / CHECKSUMS).read_bytes(), type=_Checksums).sha256
-    except (OSError, ValueError, msgspec.MsgspecError):
+    except OSError, ValueError, msgspec.MsgspecError:
         return {}
     return stored | {CHECKSUMS: checksum(folder / CHECKSUMS)}
 

@@ -23,7 +23,7 @@ _SCRATCH = ".splitgain-"
 _JOURNAL = "journal.json"
 _MOST_MINUTES = 30  # to wait for another run
 
-_Move = tuple[Path, Path]
+type _Move = tuple[Path, Path]
 
 
 class _Journal(Struct, frozen=True):

@@ -14,24 +14,16 @@ from contextlib import suppress
 from functools import partial
 from importlib import import_module
 from subprocess import DEVNULL, PIPE, Popen
-from typing import IO, Any, Self, TypeVar
+from typing import IO, Any, Self
 
 from splitgain.runtime.collector import rare_sweeps
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 _MOST_CORES = 4
 _IN_HAND = 3  # batches, so that a worker never waits for its next
 
 
 def cores() -> int:
-    allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(_MOST_CORES, allowed or 1)
-
-
-def batched(items: Sequence[T], size: int) -> list[Sequence[T]]:
-    return [items[start : start + size] for start in range(0, len(items), size)]
+    return min(_MOST_CORES, os.process_cpu_count() or 1)
 
 
 class Workers:
@@ -52,7 +44,7 @@ class Workers:
         for worker in self._workers:
             worker.stop()
 
-    def map(self, work: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
+    def map[T, R](self, work: Callable[[T], R], batches: Iterable[T]) -> Iterator[R]:
         """`work` on each batch, in order. Both are pickled, and a batch may be worked twice."""
         turns: deque[tuple[Future[R], Callable[[], R]]] = deque()
         for batch in batches:
@@ -65,13 +57,13 @@ class Workers:
             yield _result(*turns.popleft())
 
 
-def _done(result: R) -> Future[R]:
+def _done[R](result: R) -> Future[R]:
     future: Future[R] = Future()
     future.set_result(result)
     return future
 
 
-def _result(future: Future[R], job: Callable[[], R]) -> R:
+def _result[R](future: Future[R], job: Callable[[], R]) -> R:
     """A worker ends on any error. Its job is then done here, where a real one is raised again."""
     return job() if future.exception() else future.result()
 
@@ -96,7 +88,7 @@ class _Worker:
     def has_room(self) -> bool:
         return self._latest[0].done() and not self._latest[0].exception()
 
-    def submit(self, work: Callable[[T], R], batch: T) -> Future[R]:
+    def submit[T, R](self, work: Callable[[T], R], batch: T) -> Future[R]:
         """The work may hold much, so it is sent only with its first batch."""
         news = None if work is self._work else work
         self._sender.submit(_send, pickle.dumps((news, batch)), self._jobs)

@@ -174,7 +174,7 @@ def test_a_tree_has_a_clear_winner_at_each_node_and_pure_leaves(criterion, size)
 def test_a_table_is_refused_if_the_gain_ratio_leads_to_a_pure_node():
     # By gain its tree is sound. By ratio the root is A, whose left child is two records of class 0.
     bits = "0111110111111111 1101111111110110 1111100000000101 0000000001010001 0111100001011101"
-    *columns, target = map(Column, "ABCDY", map(tuple, bits.split()), [("0", "1")] * 5)
+    *columns, target = map(Column, "ABCDY", map(tuple, bits.split()), [("0", "1")] * 5, strict=True)
     recipe = Recipe(kind="tree", criterion="gain-ratio", level="hard")
     problem = KINDS["tree"].of(Records(tuple(columns), target), recipe)
     assert not problem.is_fair_sample(recipe, Precision())

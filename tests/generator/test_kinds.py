@@ -67,7 +67,7 @@ def plant(solution, mistake, variant):
     for step in solution.problem.asked:
         try:
             value, key = values[step], solution.values[step]
-        except (ArithmeticError, ValueError):
+        except ArithmeticError, ValueError:
             break
         answers[step] = solution.typed(step, value)
         if differs(value, key):

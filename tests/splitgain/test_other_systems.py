@@ -1,8 +1,9 @@
 """Windows' and macOS's rules, as far as Linux can simulate them."""
 
 import errno
+import ntpath
 import unicodedata
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 import pytest
 
@@ -56,8 +57,7 @@ def test_file_names_suit_both_systems(answers):
     paths = [path.relative_to("a") for path in Path("a").rglob("*")]
     assert len({unicodedata.normalize("NFD", str(path)).casefold() for path in paths}) == len(paths)
     for path in paths:
-        assert not PureWindowsPath(path).is_reserved()
-        assert not set(path.name) & set('<>:"|?*\\')
+        assert not ntpath.isreserved(path)
 
 
 def test_paths_leave_room_within_windows_limit_even_while_they_are_staged(answers, monkeypatch):

@@ -44,7 +44,7 @@ def printout(
     ]
     texts.insert(0, ["", *map(str, range(1, len(texts[0])))])
     widths = [max(map(len, column)) for column in texts]
-    lines = [" ".join(map(str.rjust, row, widths)) for row in zip(*texts, strict=True)]
+    lines = [" ".join(map(str.rjust, row, widths, strict=True)) for row in zip(*texts, strict=True)]
     if root_error:
         errors, records = root_error
         lines[:0] = (

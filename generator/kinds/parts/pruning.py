@@ -17,14 +17,14 @@ class Subtree(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
     name: str
     rss: Annotated[float, Meta(ge=0, le=1e15)] = 0
     counts: Counts = ()
-    children: tuple["Subtree", ...] = ()
+    children: tuple[Subtree, ...] = ()
 
-    def nodes(self) -> Iterator["Subtree"]:
+    def nodes(self) -> Iterator[Subtree]:
         yield self
         for child in self.children:
             yield from child.nodes()
 
-    def leaves(self, pruned: Collection[str] = ()) -> list["Subtree"]:
+    def leaves(self, pruned: Collection[str] = ()) -> list[Subtree]:
         if not self.children or self.name in pruned:
             return [self]
         return [leaf for child in self.children for leaf in child.leaves(pruned)]
@@ -36,7 +36,7 @@ class Subtree(Struct, frozen=True, forbid_unknown_fields=True, omit_defaults=Tru
         below = product(*(child.prunings() for child in self.children))
         return [(self.name,), *(tuple(chain(*cuts)) for cuts in below)]
 
-    def without(self, pruned: Collection[str]) -> "Subtree":
+    def without(self, pruned: Collection[str]) -> Subtree:
         kept = () if self.name in pruned else self.children
         return Subtree(self.name, self.rss, self.counts, tuple(c.without(pruned) for c in kept))
 
@@ -47,7 +47,7 @@ class GivenNode(Struct, frozen=True, forbid_unknown_fields=True):
     name: Annotated[str, Meta(pattern=r"^\w{1,12}$")] | None = None
     rss: Annotated[float, Meta(ge=0, le=1e15)] | None = None
     counts: tuple[Annotated[int, Meta(ge=0, le=10**9)], ...] = ()
-    children: tuple["GivenNode", ...] = ()
+    children: tuple[GivenNode, ...] = ()
 
     def named(self, numbers: Iterator[int]) -> Subtree:
         name = self.name or f"t{next(numbers)}"

@@ -13,14 +13,14 @@ NUMERALS = ("I", "II", "III", "IV")
 # A picture is the true one (0), or has its axes swapped (1), its branches flipped (2), or both.
 _SWAPPED, _FLIPPED = 1, 2
 
-Point = tuple[int, int]
+type Point = tuple[int, int]
 
 
 class Fork(Struct, frozen=True, forbid_unknown_fields=True):
     axis: int
     cut: int
-    left: "Fork | str"  # a string is a leaf's name
-    right: "Fork | str"
+    left: Fork | str  # a string is a leaf's name
+    right: Fork | str
 
 
 class Query(Struct, frozen=True):

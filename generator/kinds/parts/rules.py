@@ -27,7 +27,7 @@ _AT_EQUALITY = {"<": "≤", "≤": "<", ">": "≥", "≥": ">"}
 _RULE = re.compile(r"(.+?)\s*(<=|>=|==|!=|[<>≤≥=≠∈]|\b(?:not in|is not|in|is)\b)\s*(.+)")
 _NUMBER = re.compile(r"[-+]?(?:\d{1,15}(?:\.\d{0,12})?|\.\d{1,12})")
 
-Record = Mapping[str, str]
+type Record = Mapping[str, str]
 
 
 class Rule(Struct, frozen=True):
@@ -36,7 +36,7 @@ class Rule(Struct, frozen=True):
     values: tuple[str, ...]
 
     @staticmethod
-    def read(text: str) -> "Rule":
+    def read(text: str) -> Rule:
         # A sign outranks a word, as in "Years in force < 3".
         found = re.fullmatch(r"([^<>≤≥=!≠∈]+?)\s*(<=|>=|==|!=|[<>≤≥=≠∈])\s*(.+)", text.strip())
         if not (found := found or _RULE.fullmatch(text.strip())):
@@ -79,8 +79,8 @@ class Branch(Struct, frozen=True, forbid_unknown_fields=True):
     """A leaf is its prediction. A node is named by its turns, as "yn"."""
 
     rule: Annotated[str, Meta(max_length=200)]
-    yes: "Branch | _Leaf"
-    no: "Branch | _Leaf"
+    yes: Branch | _Leaf
+    no: Branch | _Leaf
 
     def leaves(self, turns: str = "") -> Iterator[tuple[str, float | str]]:
         for turn, child in (("y", self.yes), ("n", self.no)):

@@ -8,8 +8,8 @@ from generator.text.stories import Attribute, Story
 from generator.text.wording import capital, listed
 
 PRESENTATIONS = ("table", "diagram", "prose")
-Cells = Sequence[object]  # a node's counts, any of which may be a question mark
-_Candidate = tuple[str, Sequence[Cells], Attribute]
+type Cells = Sequence[object]  # a node's counts, any of which may be a question mark
+type _Candidate = tuple[str, Sequence[Cells], Attribute]
 
 
 def heading(name: str, attribute: Attribute) -> str:

@@ -59,7 +59,7 @@ def _richness(records: int) -> float:
 
 
 # What each twist wants of the winner and its chief rival, given the least clear lead.
-_Rivalry = Callable[[_Candidate, _Candidate, float], bool]
+type _Rivalry = Callable[[_Candidate, _Candidate, float], bool]
 
 
 def _beats(winner: _Candidate, rival: _Candidate, lead: float) -> bool:

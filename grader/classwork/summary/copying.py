@@ -20,7 +20,7 @@ _RAREST_MATCH = 0.01
 _FREE_NUMBERS = 3
 
 # For each version, the key of each asked step in order; NaN for one that is no quantity.
-Keys = Mapping[str, Sequence[float]]
+type Keys = Mapping[str, Sequence[float]]
 
 
 class Resemblance(Struct, frozen=True):

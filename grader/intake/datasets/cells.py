@@ -9,7 +9,7 @@ from generator.errors import InputError
 from generator.trees.records import Column
 
 # A column's cells, by the number of each one's row in the file.
-Cells = Mapping[int, str]
+type Cells = Mapping[int, str]
 
 _AMOUNT = re.compile(
     r"(?P<sign>[-+]?)(?P<money>[$£€¥₹]? ?)(?P<inner>-?)"

@@ -14,9 +14,9 @@ from generator.text.wording import listed
 from grader.intake.datasets.notation import WRITTEN_SO, Node, Printed, read_split
 
 # A split as text, "(3,1) (1,5)", or as its children's counts or outcomes.
-SplitLike = str | Iterable[Iterable[float]]
-NodeLike = str | Iterable[float]
-Numbers = tuple[Fraction, ...]
+type SplitLike = str | Iterable[Iterable[float]]
+type NodeLike = str | Iterable[float]
+type Numbers = tuple[Fraction, ...]
 
 
 class Splits(Struct, frozen=True):
@@ -72,7 +72,7 @@ def _printed(split: SplitLike, numeric: bool) -> Printed:
         return read_split(split, numeric=numeric)
     try:
         return Printed(tuple(Node(tuple(map(_exact, child))) for child in split))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(
             "Give a list of splits, each a list of its children's class counts, such as "
             "[[(3, 1), (1, 5)]]."

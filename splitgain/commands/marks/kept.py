@@ -65,7 +65,7 @@ def load_records(folder: Path) -> Records:
 def load_kept(folder: Path) -> Kept:
     try:
         return msgspec.json.decode(contents(folder / KEPT_INDEX) or b"{}", type=Kept)
-    except (ValueError, msgspec.MsgspecError):
+    except ValueError, msgspec.MsgspecError:
         raise InputError(
             f"{folder / KEPT_INDEX} is damaged. Grade again, naming the files of answers."
         ) from None

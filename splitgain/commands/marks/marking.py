@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import chain
+from itertools import batched, chain
 from pathlib import Path
 
 from msgspec import structs
@@ -26,7 +26,7 @@ from splitgain.outputs.gradebooks import left_out_of_moodle
 from splitgain.outputs.questions import Sheet
 from splitgain.runtime.checksums import OVERRIDES
 from splitgain.runtime.progress import metered
-from splitgain.runtime.workers import Workers, batched
+from splitgain.runtime.workers import Workers
 
 # In students.
 _BATCH, _LOT, _WORTH_WORKERS, _LONG_JOB = 5, 20, 40, 200
@@ -43,7 +43,7 @@ class Classwork:
         assignment: Assignment,
         intake: Intake,
         records: Records,
-        earlier: "Classwork | None" = None,
+        earlier: Classwork | None = None,
     ) -> None:
         self.assignment, self.intake, self.records = assignment, intake, records
         with at_place(OVERRIDES):
@@ -98,9 +98,9 @@ class Classwork:
         lots = [
             Lot(version, some)
             for version in self.assignment.versions
-            for some in batched(by_version[version.id], _LOT) or [[]]
+            for some in list(batched(by_version[version.id], _LOT)) or [()]
         ]
-        return batched(lots, max(1, _BATCH * len(lots) // max(len(scripts), len(lots))))
+        return list(batched(lots, max(1, _BATCH * len(lots) // max(len(scripts), len(lots)))))
 
     def results(self, papers: list[Paper], copying: list[Resemblance]) -> Results:
         absent, voided = self.found.absent, self.overrides.voided

@@ -19,7 +19,7 @@ from splitgain.runtime.workers import Workers
 
 _FEW_PAGES, _LONG_PILE = 3, 60
 
-_Readings = dict[str, list[ReadPage | OtherPage]]  # by a file's key
+type _Readings = dict[str, list[ReadPage | OtherPage]]  # by a file's key
 
 
 def with_scans(intake: Intake, assignment: Assignment, folder: Path, new: Path | None) -> Intake:

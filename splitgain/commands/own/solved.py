@@ -76,7 +76,7 @@ class Solved(Struct, frozen=True):
         accept: Accept = "any",
         credit: Mapping[str, float] | None = None,
         points: Mapping[str, float] | None = None,
-    ) -> "Checked":
+    ) -> Checked:
         """Mark typed answers, by step or each as STEP=TEXT. Those given are the ones asked."""
         from grader.marking.marker import mark_problem
 
@@ -102,7 +102,7 @@ class Checked(Struct, frozen=True):
 
     score: float
     out_of: float
-    steps: "dict[str, Mark]"
+    steps: dict[str, Mark]
     read: str  # how the input was read
 
     def to_dict(self) -> dict[str, Any]:

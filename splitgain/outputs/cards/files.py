@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from hashlib import sha256
-from itertools import count
+from itertools import batched, count
 from pathlib import Path
 
 from markupsafe import Markup, escape
@@ -18,7 +18,6 @@ from splitgain.outputs.pdf import font_warnings, join, printing_press
 from splitgain.outputs.tables import write_csv
 from splitgain.outputs.terminal import blocks_text
 from splitgain.runtime.progress import metered
-from splitgain.runtime.workers import batched
 from templates import as_plain, render
 
 # Stored in users' collections. With another id or other fields, a re-import would update nothing.
@@ -130,7 +129,7 @@ def printed_sides(faces: Sequence[Face], topic: str) -> tuple[str, str]:
 
 
 def write_printed(notes: Sequence[Note], path: Path, title: str, paper: str) -> list[str]:
-    pages = batched(batched(notes, _CARDS_ON_A_PAGE), _PAGES_AT_A_TIME)
+    pages = list(batched(batched(notes, _CARDS_ON_A_PAGE), _PAGES_AT_A_TIME))
     with printing_press() as press:
         due = [press(render("pdf/cards.typ.j2", pages=p, title=title, paper=paper)) for p in pages]
         parts = [pdf.result() for pdf in metered(due, len(due), "Typesetting", long=len(due) > 30)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from msgspec import Struct
 
@@ -16,8 +16,6 @@ from generator.settings import Marking
 from generator.text.wording import lowered
 from splitgain.outputs.questions import Question
 from templates import CONTROLS, render
-
-T = TypeVar("T")
 
 
 def xml_file(template: str, **context: object) -> bytes:
@@ -39,7 +37,7 @@ class Entry(Struct, frozen=True):
     pool: Pool
 
 
-class Lms(Protocol[T]):
+class Lms[T](Protocol):
     """A module that writes one program's banks. Its items can be made in any process."""
 
     __name__: str
@@ -50,7 +48,7 @@ class Lms(Protocol[T]):
     def refuse_unfit(self, question: Recipe | Drawable, settings: Collection[str]) -> None: ...
 
 
-def items(
+def items[T](
     item: Callable[[Entry, Marking, bool], T],
     marking: Marking,
     formulas: bool,

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import partial
-from itertools import chain, islice, tee
+from itertools import batched, chain, islice, tee
 from pathlib import Path
 
 from markupsafe import Markup
@@ -15,7 +15,7 @@ from splitgain.outputs.questions import Sheet
 from splitgain.outputs.rendering import rendered
 from splitgain.outputs.sheets.answer_sheet import answer_sheet_source
 from splitgain.runtime.progress import metered
-from splitgain.runtime.workers import Workers, batched
+from splitgain.runtime.workers import Workers
 from splitgain.runtime.written import file_stem, format_of
 
 PRINT_FILE = "all-versions.pdf"
@@ -82,7 +82,7 @@ def _source(template: str, assignment: Assignment, **context: object) -> str:
 
 
 def _write_html(assignment: Assignment, folder: Path, only: Collection[str] | None) -> None:
-    versions, batches = assignment.versions, batched(assignment.versions, _HTML_BATCH)
+    versions, batches = assignment.versions, list(batched(assignment.versions, _HTML_BATCH))
     write = partial(_html_pages, structs.replace(assignment, versions=()), folder, only)
     wanted, long = len(versions) >= _WORTH_WORKERS, len(versions) > _LONG_JOB
     with Workers(__name__, "generator.engine.exact", wanted=wanted) as workers:

@@ -10,8 +10,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-Ink = NDArray[Any]  # bytes, from 0 for bare paper to 255
-Points = NDArray[Any]
+type Ink = NDArray[Any]  # bytes, from 0 for bare paper to 255
+type Points = NDArray[Any]
 
 FINENESS = 4  # pixels to a point
 # A character is drawn on a patch that is centred on its cell and larger, so that it can overrun.

@@ -17,7 +17,7 @@ from splitgain.outputs.sheets.answer_sheet import answer_sheet_source
 from splitgain.outputs.simulated.pen import FINENESS, Ink, add, draw, drawn, some_style
 
 Page = Ink  # but light on paper and dark on print, at the same fineness
-Hand = Callable[[str], Ink]  # a character on its patch
+type Hand = Callable[[str], Ink]  # a character on its patch
 
 
 def simulated_scan(

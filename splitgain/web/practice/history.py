@@ -75,7 +75,7 @@ def prepare(path: Path) -> None:
 
 
 @contextmanager
-def opened(path: Path) -> Iterator["History"]:
+def opened(path: Path) -> Iterator[History]:
     """One transaction: a request is recorded whole or not at all, and one at a time."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -104,7 +104,7 @@ def _exercise(row: Sequence[Any]) -> Exercise:
 def _card(stored: str) -> Card:
     try:
         return Card.from_dict(msgspec.json.decode(stored))
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         raise sqlite3.DatabaseError("a skill's schedule is damaged") from None
 
 
