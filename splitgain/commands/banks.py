@@ -40,7 +40,7 @@ from splitgain.runtime.written import Written, staged_file
 
 MOST_QUESTIONS = 10_000
 _USUAL_QUESTIONS = 30
-_BATCH = 10
+_BATCH = 5
 FORMATS: dict[str, Lms[Any]] = {"moodle": moodle, "canvas": canvas}
 
 
@@ -84,22 +84,22 @@ def export(
         dealer = Dealer(KINDS, f"{bank.seed}{bank.stream}", bank.marking.precision)
         wanted = places(1, questions)
         drawn = offers(dealer, wanted)
-        entries = [
+        entries = (  # dealt as they are needed, so that a worker writes while the next are dealt
             Entry(
                 dealer.deal(each, place, offers=drawn) if isinstance(each, Recipe) else each,
                 f"{pool.name} {bank.seed}-{number:04d}",
                 pool,
             )
             for number, (pool, (place, each)) in enumerate(zip(pools, wanted, strict=True), 1)
-        ]
-        batches = list(batched(entries, _BATCH))
-        made = workers.map(partial(items, form.item, bank.marking, bank.formulas), batches)
-        shown = metered(made, len(batches), "Writing", long=len(entries) > MANY_PROBLEMS)
+        )
+        write = partial(items, form.item, bank.marking, bank.formulas)
+        made = chain.from_iterable(workers.map(write, batched(entries, _BATCH)))
+        shown = metered(made, len(pools), "Writing", long=len(pools) > MANY_PROBLEMS)
         filled: dict[Pool, list[Any]] = {}
-        for pool, item in zip(pools, chain.from_iterable(shown), strict=True):
+        for pool, item in zip(pools, shown, strict=True):
             filled.setdefault(pool, []).append(item)
         form.write(filled, new, title or bank.title)
-    return Written(Path(path), bank.seed, len(entries), dealer.warnings + warnings)
+    return Written(Path(path), bank.seed, len(pools), dealer.warnings + warnings)
 
 
 def _by_kind(chosen: Mapping[str, Any], form: Lms[Any]) -> _Bank:

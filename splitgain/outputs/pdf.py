@@ -77,8 +77,11 @@ def typeset(source: str, form: Literal["pdf", "png"] = "pdf", own_folder: str | 
     if missing:
         source = source.translate({ord(c): f"[U+{ord(c):04X}]" for c in missing})
     compiler = _compiler(bool(unusual or own_folder), own_folder)
+    # Typst reuses a layout only for content from the same place in the source. What it evaluates
+    # from a string all has one place, so each sheet reuses what it shares with those before.
+    program = f'#eval({escaped_for_typst(source)}, mode: "markup")'
     try:
-        data = compiler.compile(source.encode(), format=form, pdf_tags=False)
+        data = compiler.compile(program.encode(), format=form, pdf_tags=False)
     except typst.TypstError as error:
         raise InputError(f"A PDF template can't be typeset: {error.message}.") from None
     assert isinstance(data, bytes)

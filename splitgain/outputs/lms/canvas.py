@@ -15,7 +15,7 @@ from generator.errors import InputError
 from generator.figures.blocks import Drawing
 from generator.kinds.shared.scored import ScoredProblem
 from generator.settings import Marking
-from splitgain.outputs.lms.replies import Entry, Pool, number_key, replies, wrong_numbers, xml_file
+from splitgain.outputs.lms.replies import Entry, Pool, as_xml, number_key, replies, wrong_numbers
 from splitgain.outputs.pdf import typeset
 from splitgain.outputs.questions import Question
 from templates import render
@@ -89,9 +89,9 @@ def write(pools: Mapping[Pool, Sequence[Packed]], path: Path, title: str) -> Non
         "pictures": list(pictures),
     }
     files = {
-        "imsmanifest.xml": xml_file("lms/canvas-manifest.xml.j2", **context),
-        f"{quiz}/{quiz}.xml": xml_file("lms/canvas-quiz.xml.j2", **context),
-        f"{quiz}/assessment_meta.xml": xml_file("lms/canvas-meta.xml.j2", **context),
+        "imsmanifest.xml": as_xml("lms/canvas-manifest.xml.j2", **context).encode(),
+        f"{quiz}/{quiz}.xml": as_xml("lms/canvas-quiz.xml.j2", **context).encode(),
+        f"{quiz}/assessment_meta.xml": as_xml("lms/canvas-meta.xml.j2", **context).encode(),
     }
     with zipfile.ZipFile(path, "w") as archive:
         for name, data in (files | pictures).items():

@@ -11,9 +11,9 @@ from generator.dealing.recipe import Recipe
 from generator.errors import InputError
 from generator.kinds import kind_of
 from generator.settings import Marking
-from splitgain.outputs.lms.replies import Entry, Pool, number_key, replies, wrong_numbers, xml_file
+from splitgain.outputs.lms.replies import Entry, Pool, as_xml, number_key, replies, wrong_numbers
 from splitgain.outputs.questions import Question
-from templates import render
+from templates import CONTROLS, render
 
 # A bare } or ~ would end the gap or the answer in silence, and Moodle unescapes the text twice.
 _IN_A_GAP = str.maketrans(
@@ -49,11 +49,11 @@ def _gap(question: Question, step: str) -> Markup:
     return Markup(f"{{1:{kind}:{'~'.join(answers)}}}")
 
 
-def item(entry: Entry, marking: Marking, formulas: bool) -> str:
+def item(entry: Entry, marking: Marking, formulas: bool) -> Markup:
     """One question's XML. Its HTML goes in as text, and so is escaped."""
     question = Question(entry.problem, marking, formulas=formulas)
     gaps = [(box.label, _gap(question, box.step)) for box in question.boxes if not box.lines]
-    return render(
+    return as_xml(
         "lms/moodle-essay.xml.j2" if question.is_written else "lms/moodle-question.xml.j2",
         name=entry.name,
         points=entry.pool.points,
@@ -62,9 +62,10 @@ def item(entry: Entry, marking: Marking, formulas: bool) -> str:
     )
 
 
-def write(pools: Mapping[Pool, Sequence[str]], path: Path, title: str) -> None:
-    safe = {pool.name: list(map(Markup, items)) for pool, items in pools.items()}
-    path.write_bytes(xml_file("lms/moodle.xml.j2", pools=safe, top=title.replace("/", "//")))
+def write(pools: Mapping[Pool, Sequence[Markup]], path: Path, title: str) -> None:
+    named = {pool.name: items for pool, items in pools.items()}
+    top = CONTROLS.sub("", title).replace("/", "//")
+    path.write_bytes(render("lms/moodle.xml.j2", pools=named, top=top).encode())
 
 
 def needs_choices(question: Recipe | Drawable) -> bool:

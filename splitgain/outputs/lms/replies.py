@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from pathlib import Path
 from typing import Protocol
 
+from markupsafe import Markup
 from msgspec import Struct
 
 from generator.dealing.drawable import Drawable
@@ -18,8 +19,8 @@ from splitgain.outputs.questions import Question
 from templates import CONTROLS, render
 
 
-def xml_file(template: str, **context: object) -> bytes:
-    return CONTROLS.sub("", render(template, **context)).encode()
+def as_xml(template: str, **context: object) -> Markup:
+    return Markup(CONTROLS.sub("", render(template, **context)))
 
 
 class Pool(Struct, frozen=True):
