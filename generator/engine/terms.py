@@ -28,6 +28,15 @@ PLAIN: Notation = {
     ">": "{} > {}".format,
     "tagged": "{} ({})".format,
 }
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_IN_PRINT: Notation = {
+    **PLAIN,
+    "-": "{} − {}".format,
+    "neg": "−{}".format,
+    # A line may break within brackets only if they hold a long sum.
+    "()": lambda inner: f"({inner if len(inner) > 20 else inner.replace(' ', '\N{NBSP}')})",
+    "call": lambda name, base, of: f"{name}{base.translate(_LOWERED)}({of})",
+}
 
 _BINDS = {"+": 1, "-": 1, "neg": 1, "*": 2, "/": 3, "^": 4, "call": 4}
 _ATOM = 5
@@ -83,6 +92,11 @@ class Term(Struct, frozen=True, cache_hash=True, gc=False):
         return _plain(self)
 
     @property
+    def in_print(self) -> str:
+        """On one line, as `str` has it, but with a printer's signs."""
+        return _in_print(self)
+
+    @property
     def is_literal(self) -> bool:
         """A number or a bare fraction: there is nothing to work out."""
         if self.op != "/":
@@ -121,6 +135,11 @@ class Term(Struct, frozen=True, cache_hash=True, gc=False):
 @lru_cache(maxsize=8192)
 def _plain(formula: Term) -> str:
     return formula.write(PLAIN)
+
+
+@lru_cache(maxsize=8192)
+def _in_print(formula: Term) -> str:
+    return formula.write(_IN_PRINT)
 
 
 @lru_cache(maxsize=8192, typed=True)

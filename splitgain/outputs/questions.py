@@ -20,8 +20,7 @@ from splitgain.outputs.boxes import Box, Panel, box_for, lines_of
 _MOST_KEY_COLUMNS = 6
 _MOST_SCORES = 12
 _LONGEST_LABEL = 42
-_LINES_KEPT_TOGETHER = 14
-_LONGEST_NOTE = 24  # a longer one lists so many classes that its formula will wrap
+_ROWS_KEPT_TOGETHER, _LETTERS_IN_A_ROW = 14, 70
 _PAGE_HEIGHT = 660  # points, with a little to spare on Letter
 
 
@@ -139,13 +138,20 @@ class Question:
             1 + max(len(step.brief or step.label) + len(step.note) for step in steps),
         )
 
+    @cached_property
+    def _working_rows(self) -> int:
+        """Roughly, with the long formulas wrapped."""
+        return sum(1 + len(str(line.equation)) // _LETTERS_IN_A_ROW for line in self.solution.lines)
+
+    @property
+    def has_long_working(self) -> bool:
+        return self._working_rows > _ROWS_KEPT_TOGETHER
+
     @property
     def is_long(self) -> bool:
         """Whether the solution may need more than a page, and so must be allowed to break."""
         figures = sum(map(_height, (*self.recap, *self.remarks)))
-        lines = self.solution.lines
-        wraps = any(len(line.step.note) > _LONGEST_NOTE for line in lines)
-        return wraps or len(lines) + figures / 28 > _LINES_KEPT_TOGETHER
+        return self._working_rows + figures / 28 > _ROWS_KEPT_TOGETHER
 
     @cached_property
     def remarks(self) -> list[Block]:
