@@ -5,6 +5,9 @@ import json
 from fractions import Fraction
 from random import Random
 
+from splitgain.commands.folder import load_assignment
+from splitgain.outputs.simulated.scans import simulated_scan
+
 HABITS = ("unweighted", "unweighted", "swapped", "half", "slip", "stopped", "two places")
 
 
@@ -50,6 +53,14 @@ def write_answers(folder, path, seed, one_in=2):
         writer.writeheader()
         writer.writerows(rows)
     return pairs
+
+
+def write_scans(folder, answers, path, seed):
+    """Those answers, in a simulated pen on the answer sheets."""
+    assignment = load_assignment(folder)
+    with answers.open(newline="") as file:
+        scripts = list(zip(assignment.versions, csv.DictReader(file), strict=True))
+    path.write_bytes(simulated_scan(assignment, assignment.scanned_sheet, scripts, Random(seed)))
 
 
 def write_table(path, rows, seed):

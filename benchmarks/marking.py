@@ -3,6 +3,7 @@
 python -m benchmarks.marking [PROBLEMS] [KIND or FORM]...
 """
 
+import argparse
 import copy
 import re
 import sys
@@ -202,9 +203,13 @@ def row(case, problems):
 
 
 if __name__ == "__main__":
-    problems, *kinds = [each for each in sys.argv[1:] if each != "-v"] or ["50"]
-    cases = [case for case in CASES if not kinds or {case[0], case[2]} & set(kinds)]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("problems", type=int, nargs="?", default=50)
+    parser.add_argument("kinds", nargs="*", help="or forms")
+    parser.add_argument("-v", action="store_true", help="print each fault")
+    options = parser.parse_args()
+    cases = [c for c in CASES if not options.kinds or {c[0], c[2]} & set(options.kinds)]
     measures = "named", "accepted", "asserted", "asked", "outside", "blamed", "guessed", "found"
     print(f"| kind | criterion, form | {' | '.join(measures)} | by |\n{'| --- ' * 11}|")
     with ProcessPoolExecutor() as pool:
-        print(*pool.map(row, cases, [int(problems)] * len(cases)), sep="\n")
+        print(*pool.map(row, cases, [options.problems] * len(cases)), sep="\n")

@@ -10,6 +10,7 @@ from random import Random
 from urllib.parse import urlencode
 from urllib.request import urlopen
 
+import classes
 from timing import print_pages
 
 from generator.dealing.sampling import Dealer
@@ -21,6 +22,7 @@ from splitgain.web.server import HISTORY
 
 ANSWERS = 50_000
 ROUNDS = 600
+TABLES = 100, 1000  # rows, pasted into the page that checks one's own problem
 
 
 def fill(path, rng):
@@ -38,6 +40,12 @@ def fill(path, rng):
             answers += len(exercise.problem.asked)
 
 
+def pasted(rows, seed):
+    classes.write_table(path := Path("pasted.csv"), rows, seed)
+    form = {"source": "table", "table": path.read_text(), "target": "Claim", "ignore": "Cost"}
+    return urlencode(form | {"depth": 2, "Q1.parent": "0.3141"})
+
+
 def measure(command):
     rng, data = Random(), Path("practice-data")
     fill(data / HISTORY, rng)
@@ -45,7 +53,7 @@ def measure(command):
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
         try:
             address = re.search(r"http://\S+", server.stdout.readline())[0]
-            times = defaultdict(list)
+            times, by_kind = defaultdict(list), defaultdict(list)
 
             def timed(job, url, form=None):
                 """A form's post, and the page that it leads to."""
@@ -56,15 +64,18 @@ def measure(command):
                 return response.url, page
 
             for number in range(ROUNDS):
-                url, page = timed(
-                    "next problem", f"{address}problems", {"topic": rng.choice(list(SKILLS))}
-                )
+                topic = rng.choice(list(SKILLS))
+                url, page = timed("next problem", f"{address}problems", {"topic": topic})
                 options = re.findall(r'type="(?:radio|checkbox)" name="(.+?)" value="(.+?)"', page)
                 boxes = re.findall(r'<input name="([^"]+)"', page)
                 guesses = {box: f"{rng.uniform(0, 0.5):.4f}" for box in boxes}
                 guesses |= dict(rng.sample(options, len(options)))
                 timed("check an answer", url, {"turn": 0} | guesses)
+                both = times["next problem"][-1] + times["check an answer"][-1]
+                by_kind[f"both, {SKILLS[topic].kind}"].append(both)
                 if number % 20 == 0:
+                    for rows in TABLES:
+                        timed(f"own table, {rows} rows", f"{address}check?{pasted(rows, number)}")
                     timed("map", address)
                     timed("progress page", f"{address}progress")
                 if number % 60 == 0:
@@ -72,4 +83,4 @@ def measure(command):
                     timed("weak-spots worksheet", f"{address}weak-spots.pdf")
         finally:
             server.terminate()
-    print_pages(times)
+    print_pages(times | by_kind)

@@ -1,12 +1,14 @@
-"""Times whole processes, with peak memory, on fresh seeds.
+"""Times whole processes, from the command line and through the API, on fresh seeds.
 
 python benchmarks/run.py [targets] [kinds] [features] [practice] [desk]
 """
 
+import argparse
 import json
 import os
 import platform
 import secrets
+import shutil
 import statistics
 import sys
 import tempfile
@@ -44,57 +46,77 @@ def fresh(ending=""):
 class Table:
     def __init__(self):
         print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-        print("\n| job | s | U | target U | MB |\n|---|---|---|---|---|")
+        print("\n| job | s | U | s by the API | target U | MB |\n|---|---|---|---|---|---|")
         self.units = [cold_sympy() for _ in range(9)]
 
-    @property
-    def unit(self):
-        """A shared machine's speed drifts, so U is taken afresh between the runs."""
-        return statistics.median(self.units[-9:])
-
-    def row(self, job, command, target=None, runs=5, memory=False):
-        """`command` makes a command line, with a fresh seed and place each time."""
+    def timed(self, command, runs):
+        """In seconds and in U. A shared machine's speed drifts, so U is taken between the runs."""
         times = []
         for _ in range(runs):
-            self.units.append(cold_sympy())
             times.append(seconds(command()))
-        taken, peak = statistics.median(times), f"{peak_memory(command()):.0f}" if memory else ""
-        goal = "" if target is None else f"{target:.3g}"
-        print(f"| {job} | {taken:.2f} | {taken / self.unit:.2f} | {goal} | {peak} |", flush=True)
-        return taken
+            self.units += [cold_sympy(), cold_sympy()]
+        taken = statistics.median(times)
+        return taken, taken / statistics.median(self.units[-2 * runs - 2 :])
+
+    def row(self, job, command, call=None, *, target="", runs=5, memory=False):
+        """`command` and `call` each make a command line, with a fresh seed and place each time."""
+        taken, units = self.timed(command, runs)
+        called = f"{self.timed(call, runs)[0]:.2f}" if call else ""
+        peak = f"{peak_memory(command()):.0f}" if memory else ""
+        print(f"| {job} | {taken:.2f} | {units:.2f} | {called} | {target} | {peak} |", flush=True)
+        return units
 
 
-def cli(*arguments, out=None):
-    return lambda: [*COMMAND, *arguments] + ([] if out is None else [fresh(out), "--seed", seed()])
+def cli(*arguments):
+    return lambda: [*COMMAND, *arguments]
 
 
-def api(call):
-    return lambda: [PYTHON, "-c", "import splitgain as s; s." + call.format(fresh(), seed())]
+def api(function, *arguments, **keywords):
+    call = f"import splitgain; splitgain.{function}(*{arguments!r}, **{keywords!r})"
+    return lambda: [PYTHON, "-c", call]
 
 
-def class_of(students):
-    folder, answers = Path(fresh()), Path(fresh(".csv"))
-    seconds([*COMMAND, "worksheet", folder, "--versions", students, "--format", "html"])
-    return folder, answers, classes.write_answers(folder, answers, seed())
+def drawing(name, *before, ending="", **settings):
+    """A job that draws problems and writes them somewhere new, as a command and as a call."""
+    flags = []
+    for key, value in settings.items():
+        if isinstance(value, list):  # `kinds=["tree"]` is `--kind tree`
+            key, (value,) = key.removesuffix("s"), value
+        flags += [f"--{key}"] if value is True else [f"--{key}", value]
+    return (
+        lambda: cli(name, *before, fresh(ending), *flags, "--seed", seed())(),
+        lambda: api(name, *before, fresh(ending), **settings, seed=seed())(),
+    )
+
+
+def grading(folder, answers):
+    """Of a copy that was never graded, since scans are read only once."""
+    return (
+        lambda: cli("grade", shutil.copytree(folder, fresh()), answers)(),
+        lambda: api("grade", shutil.copytree(folder, fresh()), answers)(),
+    )
+
+
+def class_of(students, *flags):
+    folder, answers = fresh(), fresh(".csv")
+    seconds([*COMMAND, "worksheet", folder, "--versions", students, *flags])
+    return folder, answers, classes.write_answers(Path(folder), Path(answers), seed())
 
 
 def targets(table):
-    split, row = "(3,1) (1,5)", partial(table.row, memory=True)
-    row("`--help`", cli("--help"), 0.7)
-    row("`solve`", cli("solve", split), 1.7)
-    row("`check`", cli("check", split, "--answer", "A.gain=.48-19/60"), 1.7)
-    row("1 version of 10, PDF", cli("worksheet", out=""), 1.76, runs=9)
-    row("30 versions of 10, PDF", cli("worksheet", "--versions", 30, out=""), 4.6, runs=9)
-    table.row("the same, API", api("worksheet('{}', versions=30, seed={})"), 4.6)
-    row("300 Moodle questions", cli("export", "moodle", "--count", 300, out=".xml"), 2.5, runs=9)
-    table.row("the same, API", api("export('moodle', '{}.xml', count=300, seed={})"), 2.5)
+    split, answer, row = "(3,1) (1,5)", ".48-19/60", partial(table.row, memory=True, runs=9)
+    row("`--help`", cli("--help"), target=0.7)
+    row("`solve`", cli("solve", split), target=1.7)
+    row("`check`", cli("check", split, "--answer", f"A.gain={answer}"), target=1.7)
+    row("1 version of 10, PDF", *drawing("worksheet"), target=1.76)
+    row("30 versions of 10, PDF", *drawing("worksheet", versions=30), target=4.6)
+    row("300 Moodle questions", *drawing("export", "moodle", ending=".xml", count=300), target=2.5)
 
-    folder, answers, pairs = class_of(1000)
+    folder, answers, pairs = class_of(1000, "--format", "html")
     Path("pairs.json").write_text(json.dumps(pairs))
     sympify = [PYTHON, "-c", SYMPIFY, "pairs.json"]
     goal = table.row(f"sympify of {len(pairs):,} answers", lambda: sympify, runs=3) / 2.5
-    row("`grade`, 1,000 students", cli("grade", folder, answers), goal / table.unit, runs=3)
-    table.row("the same, API", api(f"grade('{folder}', '{answers}')"), goal / table.unit, runs=3)
+    row("`grade`, 1,000 students", *grading(folder, answers), target=f"{goal:.1f}", runs=3)
 
 
 def kinds(table):
@@ -102,38 +124,51 @@ def kinds(table):
     from generator.trees.criteria import CRITERIA
 
     for name, kind in KINDS.items():
-        flags = [("--criterion", each) for each in CRITERIA if kind.takes("criterion", each)]
-        for flag in (*(flags or [()]), *(("--form", form) for form in kind.forms)):
-            command = cli("worksheet", "--versions", 30, "--kind", name, *flag, out="")
-            table.row(f"30 x 10 `{name}` {' '.join(flag)}", command, 12, runs=1)
+        ways = [{"criterion": each} for each in CRITERIA if kind.takes("criterion", each)]
+        for way in (*(ways or [{}]), *({"form": form} for form in kind.forms)):
+            job = drawing("worksheet", versions=30, kinds=[name], **way)
+            table.row(f"30 x 10 `{name}` {' '.join(way.values())}", *job, target=12, runs=1)
 
 
 def features(table):
     """Each at a class's size, and at ten times that."""
     for times in (1, 10):
         students, row = 30 * times, partial(table.row, runs=3 if times == 1 else 1)
-        weeks = [class_of(students)[:2] for _ in range(3)]
-        classes.write_table(records := Path(fresh(".csv")), 1000 * times, seed())
+        classes.write_table(Path(records := fresh(".csv")), 1000 * times, seed())
         Path("own.toml").write_text(OWN_DATA.format(records))
-        sheets, bank = ("worksheet", "--versions", students), ("--count", 300 * times)
-        row(f"{students} x 10, PDF", cli(*sheets, out=""), memory=True)
-        for flags in (["--format", "html"], ["--fillable"], ["--scan"], ["--exam", "srm"]):
-            row(f"{students} x 10, {' '.join(flags)}", cli(*sheets, *flags, out=""))
-        row(f"{students} x 3, own data", cli(*sheets, "--config", "own.toml", out=""))
-        row(f"{bank[1]} Moodle questions", cli("export", "moodle", *bank, out=".xml"))
-        row(f"{bank[1]} Canvas questions", cli("export", "canvas", *bank, out=".zip"))
+        sheets = partial(drawing, "worksheet", versions=students)
+        row(f"{students} x 10, PDF", *sheets(), memory=True)
+        for way in ({"formats": ["html"]}, {"fillable": True}, {"scan": True}, {"exam": "srm"}):
+            row(f"{students} x 10, {way}", *sheets(**way))
+        row(f"{students} x 3, own data", *sheets(config="own.toml"))
+        for lms, ending in (("moodle", ".xml"), ("canvas", ".zip")):
+            bank = drawing("export", lms, ending=ending, count=300 * times)
+            row(f"{300 * times} questions, {lms}", *bank)
         for ending in (".apkg", ".pdf"):
-            row(f"{150 * times} notes, {ending}", cli("deck", "--count", 150 * times, out=ending))
-        for week in weeks[1:]:
-            seconds([*COMMAND, "grade", *week])
-        row(f"`grade`, {students}", cli("grade", *weeks[0]))
-        row(f"`amend`, {students}", cli("amend", weeks[0][0], "--points", "gain=2"))
-        folders = [str(folder) for folder, _ in weeks]
-        row(f"`term`, 3 x {students}", cli("term", *folders, "--output", "term"))
-        row("the same, API", api(f"term({folders}, 'term')"))
-        solve = "solve", "--table", records, "--depth", 3, "--target", "Cost", "--criterion", "rss"
-        row(f"three levels on {1000 * times} rows", cli(*solve))
-        row("the same, API", api(f"solve_table('{records}', 'Cost', criterion='rss', depth=3)"))
+            deck = drawing("deck", ending=ending, count=150 * times)
+            row(f"{150 * times} notes, {ending}", *deck)
+        marking(row, students)
+        row(
+            f"three levels on {1000 * times} rows",
+            cli("solve", "--table", records, "--target=Cost", "--criterion=rss", "--depth=3"),
+            api("solve_table", records, "Cost", criterion="rss", depth=3),
+        )
+
+
+def marking(row, students):
+    folder, answers, _ = class_of(students, "--scan", "--count", 4)
+    classes.write_scans(Path(folder), Path(answers), Path(scans := fresh(".pdf")), seed())
+    row(f"`grade`, {students} scanned pages", *grading(folder, scans))
+
+    weeks = [class_of(students, "--format", "html")[:2] for _ in range(3)]
+    row(f"`grade`, {students}", *grading(*weeks[0]))
+    for week in weeks:
+        seconds([*COMMAND, "grade", *week])
+    folders = [folder for folder, _ in weeks]
+    amend = cli("amend", folders[0], "--points", "gain=2")
+    row(f"`amend`, {students}", amend, api("amend", folders[0], points={"gain": 3}))
+    term = cli("term", *folders, "--output", "term")
+    row(f"`term`, 3 x {students}", term, api("term", folders, "term"))
 
 
 def practice(table):
@@ -150,9 +185,9 @@ def desk(table):
 
 def main():
     parts = {each.__name__: each for each in (targets, kinds, features, practice, desk)}
-    chosen = sys.argv[1:] or parts
-    if set(chosen) - set(parts):
-        raise SystemExit(__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", choices=parts)
+    chosen = parser.parse_args().parts or parts
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         table = Table()

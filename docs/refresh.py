@@ -1,5 +1,6 @@
 """Rebuilds the manual's tables and pictures. It needs poppler, ImageMagick and Chromium."""
 
+import argparse
 import json
 import re
 import shutil
@@ -177,6 +178,7 @@ def desk(scratch):
 
 
 if __name__ == "__main__":
+    argparse.ArgumentParser(description=__doc__).parse_args()
     for page in (DOCS / "marking.md", DOCS / "mistakes.md"):
         page.write_text(with_tables(page.read_text(encoding="utf-8")), encoding="utf-8")
     with tempfile.TemporaryDirectory() as folder:

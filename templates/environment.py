@@ -22,6 +22,8 @@ class Formula(Protocol):
 
 def escaped_for_typst(value: object) -> object:
     """Numbers stay numbers; all other text becomes a string literal. Templates write code."""
+    if type(value) is str:  # by far the commonest
+        return _literal(value)
     if isinstance(value, Markup):
         return value
     if isinstance(value, bool):

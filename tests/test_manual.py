@@ -4,6 +4,8 @@ import doctest
 import re
 import runpy
 import shlex
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 from random import Random
@@ -76,6 +78,21 @@ def test_commands(page, cli, monkeypatch):
                 (scan if "scans.pdf" in arguments else hand_in)(arguments[1])
             result = cli(*arguments)
             assert result.status == 0, (line, result.err)
+
+
+SCRIPTS = [
+    command
+    for page in PAGES
+    for command in re.findall(r"`python ((?!-c)[^`]+)`", page.read_text(encoding="utf-8"))
+]
+
+
+@pytest.mark.parametrize("command", SCRIPTS)
+def test_the_scripts_load_and_take_their_arguments(command):
+    """In full they take minutes, or need handwriting that is not in the repository."""
+    arguments = [sys.executable, *shlex.split(command), "--help"]
+    run = subprocess.run(arguments, cwd=ROOT, capture_output=True, text=True, check=False)
+    assert run.stdout.startswith("usage:"), run.stderr
 
 
 def test_the_readmes_transcript(cli):

@@ -23,6 +23,7 @@ class Drawable(Problem, frozen=True, kw_only=True):
     # Those of them whose data differ, each a class with a tag such as "bagging/chances".
     other_forms: ClassVar[Mapping[str, type[Drawable]]] = {}
     given_keys: ClassVar[tuple[str, ...]] = ()  # by which a user gives a problem of their own
+    shaped_by_splits: ClassVar[bool] = False  # a user's splits make it, or a kin that suits them
     twists: ClassVar[tuple[str, ...]] = ()
     presentations: ClassVar[tuple[str, ...]] = ()
     sizes: ClassVar[tuple[str, ...]] = ()  # those of a recipe that its draws follow

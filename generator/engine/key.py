@@ -14,6 +14,7 @@ from generator.engine.terms import Term, equation, fraction, term
 if TYPE_CHECKING:
     from generator.engine.exact import Exact
 
+EXACT_MODULE = "generator.engine.exact"  # for a process that has time to load it beforehand
 # Past this a fraction tells a reader less than its decimal does.
 _READABLE_DENOMINATOR = 100_000
 # Where values can be this large, floats lose places that an answer must have.

@@ -28,6 +28,7 @@ _MANY_CLASSES = (3, 4, 5)
 class NodeProblem(CountsProblem, frozen=True, kw_only=True, tag="node"):
     layout: str = "prose"
 
+    shaped_by_splits: ClassVar[bool] = True
     topic: ClassVar[str] = "Impurity of a node"
     forms: ClassVar[tuple[str, ...]] = ("proportions", "largest")
 

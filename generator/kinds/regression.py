@@ -32,6 +32,7 @@ class RegressionProblem(RecordsProblem, frozen=True, kw_only=True, tag="regressi
     cuts: tuple[float, ...]
     criterion_id: str = field(default="rss", name="criterion")
 
+    shaped_by_splits: ClassVar[bool] = True
     topic: ClassVar[str] = "A regression split"
     sizes: ClassVar[tuple[str, ...]] = ("candidates", "rows")
     outcomes: ClassVar[tuple[str, ...]] = ("numbers",)

@@ -33,6 +33,7 @@ class SplitProblem(CountsProblem, frozen=True, kw_only=True, tag="split"):
     forms: ClassVar[tuple[str, ...]] = ("equal-weights", *other_forms)
     twists: ClassVar[tuple[str, ...]] = ("no-gain", "equal-sizes")
     compares: ClassVar[bool] = False
+    shaped_by_splits: ClassVar[bool] = True
     card_steps: ClassVar[tuple[str, ...]] = ("A.child1", "A.after", "A.gain")
 
     @classmethod

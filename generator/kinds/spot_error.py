@@ -51,6 +51,7 @@ class SpotErrorProblem(SplitProblem, frozen=True, kw_only=True, tag="spot-error"
     other_forms: ClassVar[Mapping[str, type[Drawable]]] = {}
     forms: ClassVar[tuple[str, ...]] = ()
     given_keys: ClassVar[tuple[str, ...]] = ("splits", "fault", "mistake")
+    shaped_by_splits: ClassVar[bool] = False
     twists: ClassVar[tuple[str, ...]] = ()
     card_steps: ClassVar[tuple[str, ...]] = ()
 

@@ -1,11 +1,16 @@
 """Small pieces of English shared by questions, solutions and feedback."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def listed(items: Iterable[object], last: str = "and") -> str:
     *others, final = map(str, items)
     return f"{', '.join(others)} {last} {final}" if others else final
+
+
+def abridged(names: Sequence[str], most: int = 5) -> str:
+    """The first so many, and how many more there are."""
+    return listed([*names[:most], f"{len(names) - most:,} more"] if names[most + 1 :] else names)
 
 
 def counted(number: float, noun: str) -> str:

@@ -16,6 +16,7 @@ from generator.dealing.drawable import Drawable
 from generator.dealing.multiple_choice import posed
 from generator.dealing.recipe import Recipe
 from generator.dealing.sampling import Dealer, places
+from generator.engine.key import EXACT_MODULE
 from generator.errors import InputError, at_place, unknown
 from generator.kinds import KINDS, kind_of
 from generator.settings import Marking
@@ -76,9 +77,7 @@ def export(
     warnings = list(bank.warnings)
     pools, questions = zip(*bank.questions, strict=True)
     with (
-        Workers(
-            form.__name__, "generator.engine.exact", wanted=len(pools) >= WORTH_WORKERS
-        ) as workers,
+        Workers(form.__name__, EXACT_MODULE, wanted=len(pools) >= WORTH_WORKERS) as workers,
         staged_file(Path(path), force, warnings) as new,
     ):
         dealer = Dealer(KINDS, f"{bank.seed}{bank.stream}", bank.marking.precision)

@@ -14,6 +14,7 @@ from generator.assignment import PaperSize
 from generator.dealing.fairness import exposing_steps
 from generator.dealing.recipe import Recipe
 from generator.dealing.sampling import Dealer
+from generator.engine.key import EXACT_MODULE
 from generator.engine.solution import Solution
 from generator.errors import InputError
 from generator.kinds import KINDS
@@ -155,7 +156,7 @@ def _write(
     in_order = sorted(shares.items(), key=lambda share: share[0].place)
     warnings: list[str] = []
     with (
-        Workers(__name__, "generator.engine.exact", wanted=len(shares) > 1) as workers,
+        Workers(__name__, EXACT_MODULE, wanted=len(shares) > 1) as workers,
         staged_file(path, force, warnings) as new,
     ):
         drilled = workers.map(partial(_notes, title, form, seed, marking), in_order)

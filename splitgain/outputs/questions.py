@@ -141,7 +141,8 @@ class Question:
     @cached_property
     def _working_rows(self) -> int:
         """Roughly, with the long formulas wrapped."""
-        return sum(1 + len(str(line.equation)) // _LETTERS_IN_A_ROW for line in self.solution.lines)
+        formulas = [line.equation.in_print if line.equation else "" for line in self.solution.lines]
+        return sum(1 + len(formula) // _LETTERS_IN_A_ROW for formula in formulas)
 
     @property
     def has_long_working(self) -> bool:

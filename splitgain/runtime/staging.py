@@ -16,7 +16,7 @@ import msgspec
 from msgspec import Struct
 
 from generator.errors import InputError
-from generator.text.wording import listed
+from generator.text.wording import abridged
 
 _LOCK = ".splitgain.lock"
 _SCRATCH = ".splitgain-"
@@ -103,8 +103,7 @@ def install(new: Path, folder: Path, ours: Mapping[str, str], clear: Iterable[st
             (folder / parent).rmdir()
     if (shelf := dict(moves).get(scratch / "old")) is None:
         return []
-    kept = files_in(shelf)
-    names = listed([*kept[:3], f"{len(kept) - 3:,} more"] if kept[4:] else kept or ["a folder"])
+    names = abridged(files_in(shelf) or ["a folder"], 3)
     return [f"{shelf} keeps what was in the way and may hold your work: {names}."]
 
 

@@ -189,3 +189,26 @@ def test_options_are_not_hunted_for_among_too_few_keys(monkeypatch):
     # Its three leaves of ten records can misclassify only one to four of them.
     assert {len(p.options) for p in draw(20, kind="predict", choices=True)} == {5}
     assert len(list(filter(None, made))) < 100
+
+
+@pytest.mark.parametrize("kind", ["table", "threshold"])
+def test_a_class_does_not_share_one_key_under_classification_error(kind):
+    def errors(classes):
+        return len(classes) - max(Counter(classes).values())
+
+    def best_gain(records):
+        classes, children = records.target.cells, []
+        for column in records.attributes:
+            if column.values:
+                children.append(column.cells)
+            else:
+                children += [[n < cut for n in column.numbers] for cut in set(column.numbers)]
+        rows = range(len(classes))
+        after = min(
+            sum(errors([classes[row] for row in rows if each[row] == child]) for child in set(each))
+            for each in children
+        )
+        return Fraction(errors(classes) - after, len(classes))
+
+    problems = draw(40, kind=kind, criterion="error", level="easy")
+    assert max(Counter(best_gain(problem.records) for problem in problems).values()) <= 30

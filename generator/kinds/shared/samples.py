@@ -1,19 +1,22 @@
 """What the kinds that can be set on the instructor's own data share."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import islice
 from random import Random
 from typing import Self
 
 from generator.dealing.fairness import is_clear, least_lead, lies_apart
 from generator.dealing.recipe import Recipe
-from generator.engine.precision import Precision
+from generator.engine.precision import WORKING_PLACES, Precision
 from generator.engine.solution import Solution
 from generator.errors import InputError
 from generator.kinds.shared.recorded import RecordsProblem
 from generator.trees.records import Records
 
-_PROBES = 60
+_PROBES, _MOST_PROBES = 60, 800
+_KEYS_COMPARED, _PLENTY_OF_KEYS, _MOST_ALIKE = 20, 5, 0.8
 _MOST_EXTRA_ROWS = 10
 _LOOKED_AT = 400  # rows, in the search for one of each value
 
@@ -65,12 +68,27 @@ class SampledProblem(RecordsProblem, frozen=True, kw_only=True):
 
 @lru_cache(maxsize=256)
 def _workable_rows(kind: type[SampledProblem], recipe: Recipe, precision: Precision) -> int:
-    """One size for all of a recipe's draws: the usual one, or the next that has fair problems."""
-    usual, rng = kind.usual_rows(recipe), Random(0)
+    """One size for all of a recipe's draws: the usual one, or the next that has fair problems.
+
+    They must differ in their keys, which under classification error a small table's may not.
+    """
+    usual, rng, workable = kind.usual_rows(recipe), Random(0), []
     for size in range(usual, usual + _MOST_EXTRA_ROWS):
-        if any(kind.invent(rng, size, recipe, precision) for _ in range(_PROBES)):
-            return size
-    return usual
+        draws = (kind.invent(rng, size, recipe, precision) for _ in range(_MOST_PROBES))
+        if any(islice(draws, _PROBES)):
+            if _keys_vary(filter(None, draws)):
+                return size
+            workable.append(size)
+    return min(workable, default=usual)
+
+
+def _keys_vary(problems: Iterable[SampledProblem]) -> bool:
+    keys = Counter[float]()
+    for problem in islice(problems, _KEYS_COMPARED):
+        keys[round(Solution(problem).values[problem.sole_step()], WORKING_PLACES)] += 1
+        if len(keys) == _PLENTY_OF_KEYS:
+            return True
+    return max(keys.values(), default=0) <= _MOST_ALIKE * keys.total()
 
 
 def sample_of(rng: Random, data: Records, size: int) -> Records | None:

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from generator.assignment import Assignment
 from generator.errors import InputError, at_place
-from generator.text.wording import listed
+from generator.text.wording import abridged
 from grader.intake.entered import ENTERED
 from grader.intake.files import MOST_SCAN_BYTES, collect, is_scan, named_files, read_answer_file
 from grader.intake.submissions import Intake
@@ -129,7 +129,7 @@ def changed_since(kept: Kept, folder: Path) -> list[str]:
         if file.copy and checksum(folder / file.original) not in ("", checksum(folder / file.copy))
     ]
     advice = "changed after being graded. To mark what is new, grade again, naming every file."
-    return [f"{listed(changed[:5])} {advice}"] if changed else []
+    return [f"{abridged(changed)} {advice}"] if changed else []
 
 
 def earlier_kept(folder: Path) -> Kept:

@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import structs
 
 from generator.assignment import Assignment
+from generator.engine.key import EXACT_MODULE
 from generator.engine.precision import tidy
 from generator.errors import at_place
 from grader.classwork.decisions import read_decisions
@@ -76,7 +77,7 @@ class Classwork:
         assignment, scripts = self.assignment, self.ruled.scripts
         mark = partial(mark_lots, structs.replace(assignment, versions=()), self.overrides.voided)
         wanted, long = len(scripts) >= _WORTH_WORKERS, len(scripts) > _LONG_JOB
-        with Workers(mark_lots.__module__, "generator.engine.exact", wanted=wanted) as workers:
+        with Workers(mark_lots.__module__, EXACT_MODULE, wanted=wanted) as workers:
             batches = self._batches(pages)
             marked = metered(workers.map(mark, batches), len(batches), "Marking", long=long)
             lots = list(chain.from_iterable(marked))

@@ -1,11 +1,10 @@
 """Refuses a run that would lose work which was already graded, or decisions on it."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from generator.assignment import Person
 from generator.errors import InputError, at_place
-from generator.text.wording import listed
+from generator.text.wording import abridged
 from grader.classwork.decisions import read_decisions
 from grader.classwork.identity import spelling_free
 from grader.classwork.overrides import interpreted
@@ -71,7 +70,7 @@ def _refuse_to_drop(folder: Path, work: Classwork) -> None:
             (f"{item.source}: {item.reason}" for item in unread),
             "Name every file of answers, the earlier ones too, or use `force`.",
         )
-        raise InputError(f"This run would drop {_some(dropped)}, already graded. {advice}")
+        raise InputError(f"This run would drop {abridged(dropped)}, already graded. {advice}")
 
 
 def refuse_to_go_back(folder: Path, kept: Kept, work: Classwork) -> None:
@@ -96,10 +95,6 @@ def refuse_to_go_back(folder: Path, kept: Kept, work: Classwork) -> None:
     ]
     if set_back:
         raise InputError(
-            f"Without {_some(sorted(left_out))}, this run would mark {_some(set_back)} on less "
-            "than they handed in. Name every file of answers, or use `force`."
+            f"Without {abridged(sorted(left_out))}, this run would mark {abridged(set_back)} on "
+            "less than they handed in. Name every file of answers, or use `force`."
         )
-
-
-def _some(names: Sequence[str]) -> str:
-    return listed([*names[:5], f"{len(names) - 5} more"] if names[5:] else names)

@@ -97,7 +97,7 @@ def read_question(
         counts = counts_problem(
             keys.splits or (), keys.parent, recipe.criterion, recipe.log, own.get("form")
         )
-        if own.get("kind", "split") not in ("node", "split", "compare", "regression"):
+        if "kind" in own and not _named_kind(own).shaped_by_splits:
             raise InputError(f"The kind {own['kind']} isn't given by splits.")
         counts = structs.replace(counts, layout=recipe.presentation or counts.layout)
         questions = [_fixed(counts, keys, recipe, precision)]
@@ -123,13 +123,17 @@ def _drawn(keys: _Keys, own: Mapping[str, Any], shared: Mapping[str, Any]) -> Re
     return recipe
 
 
+def _named_kind(own: Mapping[str, Any]) -> type[Drawable]:
+    return KINDS.get(str(own.get("kind")), Drawable)
+
+
 def _asking(own: Mapping[str, Any], shared: Mapping[str, Any], kind: str = "") -> Recipe:
     """How a problem of the instructor's own is scored and asked."""
     settings = {**shared, **own}
     names = (*_ASKING, "level" if kind else "presentation")
     wanted = {key: settings[key] for key in names if key in settings}
-    if own.get("kind") == "regression":
-        wanted["criterion"] = own.get("criterion", "rss")
+    if (named := _named_kind(own)).outcomes == ("numbers",):
+        wanted["criterion"] = own.get("criterion", named.usual_criterion)
     return recipes_for([kind] * bool(kind), wanted, ["criterion"] * ("criterion" not in own))[0]
 
 

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from msgspec import structs
 
 from generator.assignment import SHEET_FORMATS, Assignment, Version
+from generator.engine.key import EXACT_MODULE
 from splitgain.outputs.pdf import Pdf, Press, font_warnings, join, joined, printing_press, typeset
 from splitgain.outputs.questions import Sheet
 from splitgain.outputs.rendering import rendered
@@ -85,7 +86,7 @@ def _write_html(assignment: Assignment, folder: Path, only: Collection[str] | No
     versions, batches = assignment.versions, list(batched(assignment.versions, _HTML_BATCH))
     write = partial(_html_pages, structs.replace(assignment, versions=()), folder, only)
     wanted, long = len(versions) >= _WORTH_WORKERS, len(versions) > _LONG_JOB
-    with Workers(__name__, "generator.engine.exact", wanted=wanted) as workers:
+    with Workers(__name__, EXACT_MODULE, wanted=wanted) as workers:
         articles = metered(workers.map(write, batches), len(batches), "Writing pages", long=long)
         _join_html(assignment, articles, folder / "solutions.html")
 
