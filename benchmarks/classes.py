@@ -59,7 +59,8 @@ def write_scans(folder, answers, path, seed):
     """Those answers, in a simulated pen on the answer sheets."""
     assignment = load_assignment(folder)
     with answers.open(newline="") as file:
-        scripts = list(zip(assignment.versions, csv.DictReader(file), strict=True))
+        rows = [{step: row[step] for step in assignment.asked} for row in csv.DictReader(file)]
+    scripts = list(zip(assignment.versions, rows, strict=True))
     path.write_bytes(simulated_scan(assignment, assignment.scanned_sheet, scripts, Random(seed)))
 
 
