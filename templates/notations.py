@@ -23,13 +23,20 @@ def _tex_text(text: str) -> str:
 # A notation marks where a line may break; the format decides whether it does.
 TYPST_BREAK = "\n"
 
+
+def _typst_fraction(top: str, bottom: str) -> str:
+    if len(top) > 50 and bottom.isdigit():  # the mean of so many terms must be able to break
+        return rf"\({top}\) slash {bottom}"
+    return f"frac({top}, {bottom})".replace(TYPST_BREAK, " ")
+
+
 TYPST: Notation = {
     "number": str,
     "word": typst_string,
     "+": "{}\n+ {}".format,
     "-": "{}\n- {}".format,
     "*": "{} × {}".format,
-    "stacked": lambda top, bottom: f"frac({top}, {bottom})".replace(TYPST_BREAK, " "),
+    "stacked": _typst_fraction,
     "^": "{}^{}".format,
     "neg": "-{}".format,
     # Around a long sum the brackets don't stretch, so that it can still break.

@@ -1,6 +1,7 @@
 """Runs the manual's commands and examples as they are written."""
 
 import doctest
+import pydoc
 import re
 import runpy
 import shlex
@@ -13,6 +14,7 @@ from random import Random
 import openpyxl
 import pytest
 
+import splitgain
 from splitgain.commands.folder import load_assignment
 from splitgain.outputs.simulated.scans import simulated_scan
 from tests.by_hand import sheet, versions, write_loans, write_rows
@@ -126,3 +128,8 @@ def test_links_lead_somewhere():
                 assert anchor in [
                     re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings
                 ]
+
+
+def test_help_describes_the_whole_api():
+    text = pydoc.render_doc(splitgain, renderer=pydoc.plaintext)
+    assert all(f"{name}(" in text for name in splitgain.__all__)

@@ -31,6 +31,8 @@ PLAIN: Notation = {
 _LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _IN_PRINT: Notation = {
     **PLAIN,
+    # Isolated, or names that read from the right would turn round the comparison between them.
+    "word": lambda name: name if name.isascii() else f"\N{FSI}{name}\N{PDI}",
     "-": "{} − {}".format,
     "neg": "−{}".format,
     # A line may break within brackets only if they hold a long sum.

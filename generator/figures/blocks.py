@@ -1,8 +1,13 @@
 """What a question or a solution shows, in no particular format."""
 
+import re
+from functools import lru_cache
 from typing import ClassVar, Literal
 
 from msgspec import Struct
+
+_UNMEASURED = re.compile(r"[^ -ſ“”‘’–—−≤≥αε]")
+_CAPITAL_EXTRA = 0.5  # of a small letter's width
 
 
 class Markdown(str):
@@ -30,9 +35,19 @@ class Table(Struct, frozen=True):
         return list(zip(*self.rows, strict=True))
 
     @property
-    def letters(self) -> int:
+    def letters(self) -> float:
         """Its width, with no cell wrapped."""
-        return sum(max(map(len, cells)) for cells in zip(self.header, *self.rows, strict=True))
+        return sum(max(map(_width, cells)) for cells in zip(self.header, *self.rows, strict=True))
+
+    @property
+    def is_measured(self) -> bool:
+        """Whether `letters` can be trusted: each cell is one line, in letters of a known width."""
+        return not _UNMEASURED.search("".join(map("".join, (self.header, *self.rows))))
+
+
+@lru_cache(maxsize=4096)
+def _width(text: str) -> float:
+    return len(text) + _CAPITAL_EXTRA * sum(map(str.isupper, text[1:]))
 
 
 def across(title: str, *rows: tuple[str, ...]) -> Table:

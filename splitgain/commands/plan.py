@@ -1,6 +1,5 @@
 """What an assignment is to be, from a TOML file, from settings, or from both."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from os import PathLike
@@ -36,7 +35,7 @@ from splitgain.commands.recipes import (
     refuse_idle,
     shared_out,
 )
-from splitgain.commands.settings import converted, given, whole_count
+from splitgain.commands.settings import converted, given, toml_keys, whole_count
 
 _LONGEST = {"title": 200, "instructions": LONGEST_TEXT}
 
@@ -106,10 +105,7 @@ def read_plan(config: Path | None, settings: Mapping[str, Any]) -> Plan:
 
 
 def _stored(config: Path) -> dict[str, Any]:
-    try:
-        stored = tomllib.loads(decoded(read_bytes(config)))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"It is not valid TOML: {error}.") from None
+    stored = toml_keys(decoded(read_bytes(config)))
     given(stored, (*_KEYS, "marking"))
     with at_place("[marking]"):
         marking = converted(stored.pop("marking", {}), dict[str, Any])

@@ -214,6 +214,8 @@ def test_a_problem_file(cli, keys, answer):
         ('kind = "split"', "gives none to solve"),
         ("[[questions]]\n[[questions]]", "2 questions"),
         ("splits = [", "not valid TOML"),
+        pytest.param("splits = " + "[" * 2000 + "]" * 2000, "nested", id="deep lists"),
+        pytest.param(f'kind = "predict"\n[tree{".yes" * 300}]', "nested", id="deep tables"),
         ('table = "t.txt"\ntarget = "y"\ndeth = 2', "Did you mean 'depth'"),
     ],
 )

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import Any, cast
 
 from msgspec import Struct
 
@@ -14,11 +14,9 @@ from generator.engine.solution import Solution
 from generator.engine.steps import StepId
 from generator.errors import InputError, unknown
 from generator.settings import Accept, Marking
+from grader.marking.marker import Mark, mark_problem
 from splitgain.commands.settings import converted
 from splitgain.outputs.terminal import marks_text, working_text
-
-if TYPE_CHECKING:
-    from grader.marking.marker import Mark
 
 
 class Solved(Struct, frozen=True):
@@ -78,8 +76,6 @@ class Solved(Struct, frozen=True):
         points: Mapping[str, float] | None = None,
     ) -> Checked:
         """Mark typed answers, by step or each as STEP=TEXT. Those given are the ones asked."""
-        from grader.marking.marker import mark_problem
-
         marking = Marking(
             places=self.solution.places,
             tolerance=tolerance,

@@ -1,6 +1,5 @@
 """`solve` and `check`, for the user's own counts, table or problem file."""
 
-import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -18,7 +17,7 @@ from grader.intake.datasets.splits import NodeLike, SplitLike
 from splitgain.commands.own.problems import TABLE_KEYS, Growing, Own, own_counts, own_table
 from splitgain.commands.own.solved import Checked, Solved
 from splitgain.commands.recipes import recipes_for
-from splitgain.commands.settings import converted, given
+from splitgain.commands.settings import converted, given, toml_keys
 from splitgain.outputs.terminal import problem_text
 
 
@@ -83,10 +82,7 @@ def solve_problem(
 
 
 def question_keys(text: str) -> dict[str, Any]:
-    try:
-        keys = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"It is not valid TOML: {error}.") from None
+    keys = toml_keys(text)
     questions = converted(keys.pop("questions", [{}]), list[dict[str, Any]])
     if len(questions) != 1:
         raise InputError(f"It has {len(questions)} questions. Give one.")

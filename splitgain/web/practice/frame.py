@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Container
 from functools import wraps
+from http import HTTPStatus
 from typing import Any
 
 from flask import abort, current_app, redirect, request
@@ -11,7 +12,6 @@ from splitgain.web.practice.history import opened
 from templates import render
 
 NUMBER = "<int(max=999999999999):number>"
-_SEE_OTHER = 303
 
 
 def page(name: str, **context: object) -> str:
@@ -19,7 +19,7 @@ def page(name: str, **context: object) -> str:
 
 
 def see(address: str) -> ResponseReturnValue:
-    return redirect(address, _SEE_OTHER)
+    return redirect(address, HTTPStatus.SEE_OTHER)
 
 
 def with_history(view: Callable[..., ResponseReturnValue]) -> Callable[..., ResponseReturnValue]:

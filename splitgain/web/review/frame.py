@@ -1,13 +1,13 @@
 """What all the desk's pages share."""
 
+from http import HTTPStatus
+
 from flask import current_app, g, redirect, request
 from flask.typing import ResponseReturnValue
 
 from splitgain.commands.marks.desk import Desk
 from splitgain.web.review.evidence import changes, in_words, summary
 from templates import render
-
-_SEE_OTHER = 303
 
 
 def the_desk() -> Desk:
@@ -35,7 +35,7 @@ def page(name: str, **context: object) -> str:
 def done(address: str, *news: str) -> ResponseReturnValue:
     """A POST redirects, so that a reload repeats nothing. The next page says what it changed."""
     current_app.config["NEWS"] = [*news, *changes(g.papers, the_desk().papers)]
-    return redirect(address, _SEE_OTHER)
+    return redirect(address, HTTPStatus.SEE_OTHER)
 
 
 def back() -> str:
