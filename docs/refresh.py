@@ -1,4 +1,4 @@
-"""Rebuilds the manual's tables and pictures. It needs poppler, ImageMagick and Chromium."""
+"""Rebuilds the manual's tables and pictures. It needs Chromium."""
 
 import argparse
 import json
@@ -10,6 +10,9 @@ import tempfile
 import tomllib
 from contextlib import contextmanager
 from pathlib import Path
+
+import pypdfium2
+from PIL import Image, ImageOps
 
 import splitgain
 from generator.catalogue import CATALOGUE
@@ -82,38 +85,20 @@ def with_tables(text):
 
 
 def page_image(pdf, top, bottom):
-    """ImageMagick's arguments for a band of a PDF's first page, in points from the top."""
-    subprocess.run(["pdftoppm", "-r", "108", "-singlefile", "-png", pdf, pdf], check=True)
-    band = f"0x{int(1.5 * (bottom - top))}+0+{int(1.5 * top)}"
-    return [
-        "(",
-        f"{pdf}.png",
-        "-crop",
-        band,
-        "+repage",
-        "-trim",
-        "-bordercolor",
-        "white",
-        "-border",
-        "16",
-        ")",
-    ]
+    """A band of a PDF's first page, in points from the top, trimmed to what is printed."""
+    page = pypdfium2.PdfDocument(pdf.read_bytes())[0].render(scale=1.5).to_pil().convert("RGB")
+    band = page.crop((0, int(1.5 * top), page.width, int(1.5 * bottom)))
+    return ImageOps.expand(band.crop(ImageOps.invert(band).getbbox()), 16, "white")
 
 
-def save(name, *arguments):
-    subprocess.run(
-        [
-            "convert",
-            *arguments,
-            "+repage",
-            "+dither",
-            "-colors",
-            "200",
-            "-strip",
-            DOCS / "images" / name,
-        ],
-        check=True,
-    )
+def save(name, *images):
+    """Side by side."""
+    size = sum(each.width for each in images), max(each.height for each in images)
+    whole, left = Image.new("RGB", size, "white"), 0
+    for each in images:
+        whole.paste(each, (left, 0))
+        left += each.width
+    whole.quantize(200, dither=Image.Dither.NONE).save(DOCS / "images" / name, optimize=True)
 
 
 def sheets(scratch):
@@ -126,10 +111,10 @@ def sheets(scratch):
     )
     for kind in KINDS:
         splitgain.worksheet(scratch / kind, kinds=[kind], count=1, seed=4, templates=own.parent)
-        save(f"{kind}.png", *page_image(next((scratch / kind / "handouts").glob("V*")), 96, 780))
+        save(f"{kind}.png", page_image(next((scratch / kind / "handouts").glob("V*")), 96, 780))
     splitgain.worksheet(scratch / "a", count=10, seed=5, title="Gini split gain")
-    handout = page_image(next((scratch / "a/handouts").glob("V*")), 0, 480)
-    save("sheet.png", *handout, *page_image(scratch / "a/solutions.pdf", 0, 570), "+append")
+    handout = page_image(next((scratch / "a/handouts").glob("V*")), 0, 442)
+    save("sheet.png", handout, page_image(scratch / "a/solutions.pdf", 0, 570))
 
 
 @contextmanager
@@ -159,7 +144,7 @@ def practice(scratch):
         page.fill("[name='A.gain']", solution.typed("A.gain", averaged["A.gain"]))
         page.click("[value=check]")
         page.screenshot(path=scratch / "practice.png", full_page=True)
-    save("practice.png", scratch / "practice.png")
+    save("practice.png", Image.open(scratch / "practice.png"))
 
 
 def desk(scratch):
@@ -173,8 +158,8 @@ def desk(scratch):
         page = browser.new_page(viewport={"width": 1000, "height": 620})
         page.goto(address)
         page.screenshot(path=scratch / "review.png")
-    save("review.png", scratch / "review.png")
-    save("answer-sheet.png", *page_image(scratch / "demo/simulated-scan.pdf", 20, 440))
+    save("review.png", Image.open(scratch / "review.png"))
+    save("answer-sheet.png", page_image(scratch / "demo/simulated-scan.pdf", 20, 440))
 
 
 if __name__ == "__main__":
