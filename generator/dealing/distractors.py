@@ -5,8 +5,10 @@ and where the key stands are drawn apart from each other, so the pattern says no
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 from random import Random
 
 from msgspec import Struct
@@ -109,6 +111,19 @@ class Distractors:
                 start, origin = (distance, anchor) if index in theirs else (0, pattern.rank)
                 chosen += self._filler(start + offsets[index] - offsets[origin], chosen, rng)
         return [self._solution.typed(self._step, None if v == key else v) for v in sorted(chosen)]
+
+    def among(self, keys: Sequence[float], rng: Random) -> list[str]:
+        """A few keys, of which this is one, and their neighbours at the same spacing."""
+        exact = [Fraction(key).limit_denominator(_COARSE) for key in keys]
+        gaps = [b - a for a, b in pairwise(exact)] or [Fraction(1, exact[0].denominator)]
+        values = list(map(float, exact))
+        for steps in range(1, _MANY):
+            near = [float(key + side * steps * min(gaps)) for key in exact for side in (-1, 1)]
+            for value in rng.sample(near, len(near)):
+                plausible = value > self._low and self._answer.possible(value)
+                if len(values) < _MANY and plausible and self.is_apart(value, values):
+                    values.append(value)
+        return [self._solution.typed(self._step, value) for value in sorted(values)]
 
     def _anchor(self, side: int, rng: Random) -> tuple[float | None, float]:
         """A mistake's value on that side and its distance or, failing one, a like distance."""

@@ -1,6 +1,7 @@
 """Multiple choice: five options in order, as exams print them, or as many as there can be."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from random import Random
 from typing import Any
@@ -11,20 +12,28 @@ from generator.dealing.distractors import Distractors, Pattern
 from generator.dealing.drawable import Drawable
 from generator.dealing.recipe import Recipe
 from generator.engine.answers import Quantity, Subset
-from generator.engine.precision import Precision, decimal
+from generator.engine.precision import MOST_PLACES, Precision
 from generator.engine.problem import OPTION_LETTERS
 from generator.engine.solution import Solution
 
 _TRIES = 60
+_USUAL_KEY = 0.05  # of the draws: a rarer one would take too many to find
 _ALL_COARSE = 9  # so many simple keys in a row show that there is hardly any other sort
 
 
-def posed[P: Drawable](problem: P, recipe: Recipe, precision: Precision, rng: Random) -> P:
-    """The problem with the steps that the recipe asks for, or with its options."""
+def posed[P: Drawable](
+    problem: P, recipe: Recipe, precision: Precision, rng: Random, keys: Sequence[float] = ()
+) -> P:
+    """The problem with the steps that the recipe asks for, or with its options.
+
+    Where the recipe's problems have only a few `keys`, each offers them all.
+    """
     if not recipe.choices:
         return problem.asking(recipe.ask)
     pattern = Pattern.drawn(rng)
     solution, step = Solution(problem, precision.places), problem.sole_step()
+    if keys and _sole_key(solution) in keys:
+        return _with(problem, Distractors(solution, precision).among(keys, rng))
     if isinstance(solution.steps[step].answer, Quantity):
         return _with(problem, Distractors(solution, precision).options(pattern, rng))
     return _with(problem, _listed(solution, rng, pattern.rank))
@@ -56,18 +65,31 @@ def best_posed[P: Drawable](
     return problem and posed(problem, recipe, precision, rng)
 
 
-def has_too_few_keys(draws: Iterable[Drawable], precision: Precision) -> bool:
-    """Whether none of these problems could suit, and their keys couldn't fill the options."""
-    keys = set()
+def few_keys(draws: Iterable[Drawable], precision: Precision) -> tuple[float, ...]:
+    """These problems' usual keys, if none of them could suit and they are too few for options."""
+    keys = Counter[float]()
     for problem in islice(draws, _TRIES):
         solution, step = Solution(problem, precision.places), problem.sole_step()
         numeric = isinstance(solution.steps[step].answer, Quantity)
         if not (numeric and Distractors(solution, precision).is_coarse):
-            return False
-        keys.add(decimal(solution.values[step], precision.places))
+            return ()
+        keys[_sole_key(solution)] += 1
         if len(keys) == len(OPTION_LETTERS):
-            return False
-    return True
+            return ()
+    return tuple(sorted(key for key in keys if keys[key] >= _USUAL_KEY * keys.total()))
+
+
+def with_any_of[P: Drawable](keys: Sequence[float], draws: Iterable[P], rng: Random) -> P | None:
+    """A problem whose key is as likely to be one of these as another, or failing that the last."""
+    wanted, problem = rng.choice(keys), None
+    for problem in islice(draws, _TRIES):
+        if _sole_key(Solution(problem)) == wanted:
+            break
+    return problem
+
+
+def _sole_key(solution: Solution) -> float:
+    return round(float(solution.values[solution.problem.sole_step()]), MOST_PLACES)
 
 
 def _with[P: Drawable](problem: P, options: list[str]) -> P:

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from generator.dealing.drawable import Drawable
 from generator.dealing.fairness import exposing_steps
-from generator.dealing.multiple_choice import best_posed, has_too_few_keys, posed
+from generator.dealing.multiple_choice import best_posed, few_keys, posed, with_any_of
 from generator.dealing.recipe import Recipe
 from generator.engine.precision import Precision
 from generator.engine.solution import Solution
@@ -119,14 +119,18 @@ class Dealer:
     def _draw(self, recipe: Recipe, place: str, avoid: Collection[Hashable]) -> Drawable:
         rng = Random(f"{self._seed}/{place}")
         draws, kind = self._draws(recipe, rng), self._kinds[recipe.kind]
-        hunts = recipe.choices and _worth_hunting(kind, recipe, self._precision)
-        if hunts and (problem := best_posed(draws, recipe, self._precision, rng)):
+        keys = _few_keys(kind, recipe, self._precision) if recipe.choices else ()
+        if keys:
+            problem = with_any_of(keys, draws, rng)
+        elif not recipe.choices:
+            problem = next(draws, None)
+        elif problem := best_posed(draws, recipe, self._precision, rng):
             return problem
-        if hunts or (problem := next(draws, None)) is None:
+        if problem is None:
             self._used_up.add(recipe)
             problem = self._least_used(recipe, rng, avoid)
             self._reused += 1
-        return posed(problem, recipe, self._precision, rng)
+        return posed(problem, recipe, self._precision, rng, keys)
 
     def _draws(self, recipe: Recipe, rng: Random) -> Iterator[Drawable]:
         return iter(lambda: None if recipe in self._used_up else self._unused(recipe, rng), None)
@@ -196,7 +200,5 @@ class Dealer:
 
 
 @lru_cache(maxsize=256)
-def _worth_hunting(kind: type[Drawable], recipe: Recipe, precision: Precision) -> bool:
-    """Whether picking among draws can give better options than the first draw has."""
-    draws = Dealer({recipe.kind: kind}, 0, precision)._draws(recipe, Random(0))
-    return not has_too_few_keys(draws, precision)
+def _few_keys(kind: type[Drawable], recipe: Recipe, precision: Precision) -> tuple[float, ...]:
+    return few_keys(Dealer({recipe.kind: kind}, 0, precision)._draws(recipe, Random(0)), precision)

@@ -182,13 +182,15 @@ def test_a_table_is_refused_if_the_gain_ratio_leads_to_a_pure_node():
         problem.check_whole(Precision())
 
 
-def test_options_are_not_hunted_for_among_too_few_keys(monkeypatch):
-    kind, made = KINDS["predict"], []
-    drawn = kind.draw
-    monkeypatch.setattr(kind, "draw", lambda *given: made.append(drawn(*given)) or made[-1])
-    # Its three leaves of ten records can misclassify only one to four of them.
-    assert {len(p.options) for p in draw(20, kind="predict", choices=True)} == {5}
-    assert len(list(filter(None, made))) < 100
+@pytest.mark.parametrize("kind", ["threshold", "predict"])
+def test_among_few_keys_each_is_as_likely_and_no_option_stands_out(kind):
+    keys, dealer = Counter(), Dealer(KINDS, 2)
+    for place in range(150):
+        problem = dealer.deal(Recipe(kind=kind, criterion="error", choices=True), str(place))
+        # Both ask for a number of records out of ten.
+        assert problem.options == ("0.1000", "0.2000", "0.3000", "0.4000", "0.5000")
+        keys[Solution(problem).typed(problem.asked[0])] += 1
+    assert max(keys.values()) <= 0.42 * keys.total()
 
 
 @pytest.mark.parametrize("kind", ["table", "threshold"])
