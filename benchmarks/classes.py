@@ -55,11 +55,16 @@ def write_answers(folder, path, seed, one_in=2):
     return pairs
 
 
+def short(answer):
+    """A long fraction wouldn't fit the cells."""
+    return f"{float(Fraction(answer)):.4f}" if len(answer) > 7 else answer
+
+
 def write_scans(folder, answers, path, seed):
     """Those answers, in a simulated pen on the answer sheets."""
     assignment = load_assignment(folder)
     with answers.open(newline="") as file:
-        rows = [{step: row[step] for step in assignment.asked} for row in csv.DictReader(file)]
+        rows = [{s: short(row[s]) for s in assignment.asked} for row in csv.DictReader(file)]
     scripts = list(zip(assignment.versions, rows, strict=True))
     path.write_bytes(simulated_scan(assignment, assignment.scanned_sheet, scripts, Random(seed)))
 
