@@ -70,10 +70,13 @@ def few_keys(draws: Iterable[Drawable], precision: Precision) -> tuple[float, ..
     keys = Counter[float]()
     for problem in islice(draws, _TRIES):
         solution, step = Solution(problem, precision.places), problem.sole_step()
-        numeric = isinstance(solution.steps[step].answer, Quantity)
-        if not (numeric and Distractors(solution, precision).is_coarse):
+        if not isinstance(solution.steps[step].answer, Quantity):
             return ()
-        keys[_sole_key(solution)] += 1
+        distractors, key = Distractors(solution, precision), _sole_key(solution)
+        # Two keys that could pass for each other can't both be options.
+        if not (distractors.is_coarse and distractors.is_apart(key, keys.keys() - {key})):
+            return ()
+        keys[key] += 1
         if len(keys) == len(OPTION_LETTERS):
             return ()
     return tuple(sorted(key for key in keys if keys[key] >= _USUAL_KEY * keys.total()))
