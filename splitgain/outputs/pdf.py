@@ -17,7 +17,7 @@ from msgspec import Struct
 from generator.errors import InputError
 from grader.scans.pdfium import PDFIUM
 from splitgain.runtime.workers import cores
-from templates import escaped_for_typst
+from templates import typst_string
 
 # Beyond these, a character may need one of the system's fonts, or have no font at all.
 _UNUSUAL = re.compile(r"[^\x00-\xff“”‘’–—…−≤≥α]")
@@ -59,7 +59,7 @@ def _compiler(system_fonts: bool, root: str | None = None) -> typst.Compiler:
 @cache
 def _has_glyph(character: str) -> bool:
     # Typst draws a box in silence, except under PDF/A, where a missing glyph is an error.
-    probe = f"#set document(date: datetime.today())\n#{escaped_for_typst('x' + character)}"
+    probe = f"#set document(date: datetime.today())\n#{typst_string('x' + character)}"
     try:
         _compiler(True).compile(probe.encode(), pdf_standards="a-2b")
     except typst.TypstError:
@@ -79,7 +79,7 @@ def typeset(source: str, form: Literal["pdf", "png"] = "pdf", own_folder: str | 
     compiler = _compiler(bool(unusual or own_folder), own_folder)
     # Typst reuses a layout only for content from the same place in the source. What it evaluates
     # from a string all has one place, so each sheet reuses what it shares with those before.
-    program = f'#eval({escaped_for_typst(source)}, mode: "markup")'
+    program = f'#eval({typst_string(source)}, mode: "markup")'
     try:
         data = compiler.compile(program.encode(), format=form, pdf_tags=False)
     except typst.TypstError as error:
