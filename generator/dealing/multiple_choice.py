@@ -32,7 +32,7 @@ def posed[P: Drawable](
         return problem.asking(recipe.ask)
     pattern = Pattern.drawn(rng)
     solution, step = Solution(problem, precision.places), problem.sole_step()
-    if keys and _sole_key(solution) in keys:
+    if keys and sole_key(solution) in keys:
         return _with(problem, Distractors(solution, precision).among(keys, rng))
     if isinstance(solution.steps[step].answer, Quantity):
         return _with(problem, Distractors(solution, precision).options(pattern, rng))
@@ -72,7 +72,7 @@ def few_keys(draws: Iterable[Drawable], precision: Precision) -> tuple[float, ..
         solution, step = Solution(problem, precision.places), problem.sole_step()
         if not isinstance(solution.steps[step].answer, Quantity):
             return ()
-        distractors, key = Distractors(solution, precision), _sole_key(solution)
+        distractors, key = Distractors(solution, precision), sole_key(solution)
         # Two keys that could pass for each other can't both be options.
         if not (distractors.is_coarse and distractors.is_apart(key, keys.keys() - {key})):
             return ()
@@ -86,12 +86,13 @@ def with_any_of[P: Drawable](keys: Sequence[float], draws: Iterable[P], rng: Ran
     """A problem whose key is as likely to be one of these as another, or failing that the last."""
     wanted, problem = rng.choice(keys), None
     for problem in islice(draws, _TRIES):
-        if _sole_key(Solution(problem)) == wanted:
+        if sole_key(Solution(problem)) == wanted:
             break
     return problem
 
 
-def _sole_key(solution: Solution) -> float:
+def sole_key(solution: Solution) -> float:
+    """Without a float's error, so that equal keys of two problems compare equal."""
     return round(float(solution.values[solution.problem.sole_step()]), MOST_PLACES)
 
 

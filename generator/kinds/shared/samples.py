@@ -8,8 +8,9 @@ from random import Random
 from typing import Self
 
 from generator.dealing.fairness import is_clear, least_lead, lies_apart
+from generator.dealing.multiple_choice import sole_key
 from generator.dealing.recipe import Recipe
-from generator.engine.precision import WORKING_PLACES, Precision
+from generator.engine.precision import Precision
 from generator.engine.solution import Solution
 from generator.errors import InputError
 from generator.kinds.shared.recorded import RecordsProblem
@@ -85,7 +86,7 @@ def _workable_rows(kind: type[SampledProblem], recipe: Recipe, precision: Precis
 def _keys_vary(problems: Iterable[SampledProblem]) -> bool:
     keys = Counter[float]()
     for problem in islice(problems, _KEYS_COMPARED):
-        keys[round(Solution(problem).values[problem.sole_step()], WORKING_PLACES)] += 1
+        keys[sole_key(Solution(problem))] += 1
         if len(keys) == _PLENTY_OF_KEYS:
             return True
     return max(keys.values(), default=0) <= _MOST_ALIKE * keys.total()
