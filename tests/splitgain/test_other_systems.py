@@ -58,6 +58,7 @@ def test_file_names_suit_both_systems(answers):
     assert len({unicodedata.normalize("NFD", str(path)).casefold() for path in paths}) == len(paths)
     for path in paths:
         assert not ntpath.isreserved(path)
+        assert not set(path.name) & set('<>:"|?*\\')
 
 
 def test_paths_leave_room_within_windows_limit_even_while_they_are_staged(answers, monkeypatch):
